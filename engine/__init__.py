@@ -1,0 +1,1 @@
+"""Commands in, events out. Nothing here knows HTTP."""

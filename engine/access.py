@@ -1,0 +1,25 @@
+"""From a token to the seat that acts."""
+
+from typing import NamedTuple
+
+from engine.draft import Actor
+from engine.refusals import FORBIDDEN, UNAUTHENTICATED, find
+from engine.table.state import Table
+from engine.vault import Vault
+
+
+class Caller(NamedTuple):
+    token: str
+    as_seat: str | None = None
+
+
+def identify(caller: Caller, table: Table, vault: Vault) -> Actor:
+    kind, id = vault.holder_of(caller.token) or (None, "")
+    if kind != "seat" or table.seats[id].revoked:
+        raise UNAUTHENTICATED.because("This token opens no seat here. Ask the GM for a new one.")
+    seat = table.seats[id]
+    if caller.as_seat is None or caller.as_seat == seat.id:
+        return Actor(seat)
+    if seat.role != "gm":
+        raise FORBIDDEN.because("Only a GM may act as another seat.", field="as_seat")
+    return Actor(find(table.seated, caller.as_seat, "seat", field="as_seat"), by=seat)

@@ -1,0 +1,178 @@
+"""All that a rule may know and use besides its state and its command."""
+
+from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any, Generic, TypeVar
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from engine.dice.cup import Cup, Wanted
+from engine.dice.events import Modifier, Rolled
+from engine.dice.ids import position_of, roll_id, stem_of
+from engine.dice.notation import parse
+from engine.events import Audience, Entry
+from engine.refusals import FORBIDDEN, ID_TAKEN, INVALID, NOT_FOUND, find
+from engine.state import Game
+from engine.table.state import Seat, Stage, Table
+
+S = TypeVar("S")
+Options = TypeVar("Options")
+
+
+@dataclass(slots=True)
+class Decision:
+    """One command being decided: what it was given, and what it has come to so far."""
+
+    table: Table
+    game: Game
+    seen: Game
+    """The game as the sender knew it before the command."""
+    seat: Seat
+    position: int
+    seed: str
+    """Every generated id comes from this, so deciding the command again makes the same ones."""
+    cup: Cup
+    past: Mapping[int, list[Entry]]
+    """What the sender can see of the commits that the command names."""
+    entries: list[Entry] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    made: dict[str, int] = field(default_factory=dict)
+
+
+class Context(Generic[S, Options]):
+    """A decision, as one ruleset (or the table) sees it."""
+
+    def __init__(self, decision: Decision, owner: str, options: type[Options]) -> None:
+        self._decision, self._owner, self._options = decision, owner, options
+
+    @property
+    def state(self) -> S:
+        """The ruleset's state with the events yielded so far folded in."""
+        return self._part(self._decision.game)
+
+    @property
+    def seen(self) -> S:
+        """The ruleset's state as the sender knows it. Look up the ids that they name here."""
+        return self._part(self._decision.seen)
+
+    def _part(self, game: Game) -> S:
+        part: Any = self._decision.table if self._owner == "table" else game.rules[self._owner]
+        return part  # type: ignore[no-any-return]
+
+    @property
+    def options(self) -> Options:
+        return convert(self.stage.options.get(self._owner, {}), self._options)
+
+    @property
+    def table(self) -> Table:
+        return self._decision.table
+
+    @property
+    def stage(self) -> Stage:
+        return self._decision.game.stage
+
+    @property
+    def seen_stage(self) -> Stage:
+        return self._decision.seen.stage
+
+    @property
+    def position(self) -> int:
+        """The position that this command's commit will have."""
+        return self._decision.position
+
+    @property
+    def seat(self) -> Seat:
+        return self._decision.seat
+
+    @property
+    def is_gm(self) -> bool:
+        return self.seat.role == "gm"
+
+    def require_gm(self, to: str, *, field: str | None = None) -> None:
+        if not self.is_gm:
+            raise FORBIDDEN.because(f"Only a GM may {to}.", field=field)
+
+    def seat_for(self, named: str | None) -> Seat:
+        """Who is to play a character: the sender, or a seat that a GM names."""
+        if named is None or named == self.seat.id:
+            return self.seat
+        self.require_gm("give a character to another seat", field="seat")
+        seat = find(self.table.seated, named, "seat", field="seat")
+        if seat.role == "spectator":
+            raise INVALID.because(f"{seat.name} is a spectator, and cannot play.", field="seat")
+        return seat
+
+    def new_id(self, kind: str) -> str:
+        """An id that says nothing of how many came before. Each kind is numbered apart."""
+        made = self._decision.made
+        made[kind] = made.get(kind, 0) + 1
+        return sha256(f"{self._decision.seed}\n{kind}\n{made[kind]}".encode()).hexdigest()[:12]
+
+    def claim_id(self, wanted: str | None, taken: Container[str], kind: str) -> str:
+        """The id that the sender chose for a new thing, or a generated one."""
+        id = wanted or self.new_id(kind)
+        if id in taken:
+            raise ID_TAKEN.because(f"The {kind} id '{id}' is in use. Choose another.", field="id")
+        return id
+
+    def warn(self, warning: str) -> None:
+        """Tell the sender something without refusing. Say nothing that they may not see."""
+        self._decision.warnings.append(warning)
+
+    def roll(
+        self,
+        dice: str,
+        label: str,
+        *,
+        to: Audience,
+        modifiers: Iterable[Modifier] = (),
+        character: str | None = None,
+        target: int | None = None,
+        outcome: Callable[[int], str] | None = None,
+    ) -> Rolled:
+        """Roll, and enter the roll in the log. Make every check first: no refusal may follow.
+
+        `outcome` names the result of any total, which also lets the engine give the odds.
+        """
+        notation = parse(dice)
+        modifiers = (*modifiers, *(Modifier("modifier", number) for number in notation.numbers))
+        throw = self._decision.cup.throw(Wanted(notation, label, to, modifiers, target, outcome))
+        total = sum(d.sign * d.face for d in throw.dice) + sum(m.value for m in modifiers)
+        stem = stem_of(throw.reuses) if throw.reuses else self.new_id(f"roll {self.position}")
+        rolled = Rolled(
+            id=roll_id(self.position, stem),
+            label=label,
+            source=throw.source,
+            notation=notation.dice,
+            dice=throw.dice,
+            modifiers=modifiers,
+            total=total,
+            first=throw.first,
+            reuses=throw.reuses,
+            character=character,
+            target=target,
+            outcome=outcome(total) if outcome else None,
+        )
+        self._decision.entries.append(rolled.to(to))
+        return rolled
+
+    def judge(self, roll: Rolled, outcome: str, *, target: int | None = None) -> None:
+        """Give a roll of this command an outcome that had to wait, as for an opposing roll."""
+        entries = self._decision.entries
+        n = next(n for n, entry in enumerate(entries) if entry.event is roll)
+        entries[n] = replace(roll, outcome=outcome, target=target).to(entries[n].audience)
+
+    def past_commit(self, position: int, *, field: str) -> list[Entry]:
+        """What the sender can see of a commit that a `CommitPosition` field names."""
+        if position not in self._decision.past:
+            raise NOT_FOUND.because(f"There is no commit {position}.", field=field)
+        return self._decision.past[position]
+
+    def past_roll(self, id: str) -> tuple[Rolled, Audience]:
+        """A roll that a `RollId` field names, if the sender can see it."""
+        for entry in self._decision.past.get(position_of(id) or 0, ()):
+            if isinstance(entry.event, Rolled) and entry.event.id == id:
+                return entry.event, entry.audience
+        raise NOT_FOUND.because(f"There is no roll '{id}'.", field="roll")

@@ -1,0 +1,1 @@
+"""Committed dice: their keys, their notation and the cup they are thrown from."""

@@ -1,0 +1,130 @@
+"""The verifier's check of the dice: commitments, draws, faces and totals."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct, json
+
+from engine.dice import keys
+from engine.dice.events import Committed, Drawn, Rolled, Sealed
+from engine.log.format import Body, Broken, Header
+
+_DECODERS = {event.TYPE: json.Decoder(event) for event in (Committed, Drawn, Sealed, Rolled)}
+_KEY = re.compile("[0-9a-f]{64}")
+_ENTROPY = re.compile("[A-Za-z0-9_-]{0,64}")
+
+
+class Unspent(Struct, frozen=True):
+    position: int
+    seat: str
+    commitment: str
+
+
+class _Draw:
+    """The keys of one commit, and how many dice each has given."""
+
+    def __init__(self, drawn: Drawn) -> None:
+        self.entropy = drawn.entropy
+        self.keys = {"open": drawn.key}
+        self.numbered = {"open": 0, "sealed": 0}
+
+    def unseal(self, sealed: Sealed) -> None:
+        if not _KEY.fullmatch(sealed.key) or keys.open_key(sealed.key) != self.keys["open"]:
+            raise Broken("its sealed key does not give its open key")
+        self.keys["sealed"] = sealed.key
+
+    def check_faces(self, roll: Rolled) -> None:
+        first = self.numbered[roll.source]
+        if roll.first != first:
+            raise Broken(f"roll {roll.id} starts at die {roll.first}, where die {first} was next")
+        for number, die in enumerate(roll.dice, first):
+            face = keys.face(self.keys[roll.source], self.entropy, number, die.sides)
+            if die.face != face:
+                raise Broken(f"roll {roll.id} shows a {die.face} where its key gives a {face}")
+        self.numbered[roll.source] += len(roll.dice)
+
+
+class DiceAudit:
+    def __init__(self) -> None:
+        self.counts = {"derived": 0, "reused": 0, "physical": 0, "unchecked": 0}
+        self.unspent: list[Unspent] = []
+        self._commitments: dict[str, str] = {}
+        self._draws: dict[str, int] = {}
+        self._faces: dict[str, str] = {}
+
+    def check(self, header: Header, bodies: Sequence[Body | None], *, whole_log: bool) -> None:
+        """Check one commit. `whole_log` says that nothing so far was hidden from this reader."""
+        standing = self._commitments.get(header.seat)
+        whole_commit = None not in bodies
+        draw: _Draw | None = None
+        for body in bodies:
+            if body is None or body.type not in _DECODERS:
+                continue
+            event = _DECODERS[body.type].decode(body.data)
+            if isinstance(event, Committed | Drawn) and body.audience is not None:
+                raise Broken(f"its {body.type} is hidden, and must be open to everyone")
+            match event:
+                case Committed():
+                    self._commit(event, header.position)
+                case Drawn() if draw is None:
+                    draw = self._draw(event, header.seat, standing)
+                case Sealed() if draw is not None:
+                    draw.unseal(event)
+                case Rolled(source="reused"):
+                    self._check_reuse(event, must_be_known=whole_log or body.audience is None)
+                case Rolled():
+                    self._check_roll(event, draw, must_derive=whole_commit or body.audience is None)
+                case _:
+                    raise Broken(f"its {body.type} is out of place")
+        if draw and whole_commit and not any(draw.numbered.values()):
+            raise Broken("it draws dice and shows no roll")
+
+    def _commit(self, committed: Committed, position: int) -> None:
+        if replaced := self._commitments.get(committed.seat):
+            self.unspent.append(Unspent(position, committed.seat, replaced))
+        self._commitments[committed.seat] = committed.commitment
+
+    def _draw(self, drawn: Drawn, seat: str, standing: str | None) -> _Draw:
+        expected = self._draws.get(seat, 0) + 1
+        if drawn.seat != seat:
+            raise Broken(f"seat {seat} draws the dice of seat {drawn.seat}")
+        if not _KEY.fullmatch(drawn.key) or keys.commitment(drawn.key) != standing:
+            raise Broken("its key does not match the commitment that stood before it")
+        if drawn.draw != expected:
+            raise Broken(f"seat {seat} makes draw {drawn.draw}, where draw {expected} was next")
+        if not _ENTROPY.fullmatch(drawn.entropy):
+            raise Broken("its entropy is not in the allowed form")
+        self._draws[seat], self._commitments[seat] = drawn.draw, drawn.next
+        return _Draw(drawn)
+
+    def _check_roll(self, roll: Rolled, draw: _Draw | None, *, must_derive: bool) -> None:
+        self._enter(roll)
+        if roll.source == "manual":
+            self.counts["physical"] += 1
+        elif draw and roll.source in draw.keys:
+            draw.check_faces(roll)
+            self.counts["derived"] += 1
+        elif draw and not must_derive:
+            self.counts["unchecked"] += 1
+        else:
+            raise Broken(f"roll {roll.id} claims server dice, and no key comes before it")
+
+    def _check_reuse(self, roll: Rolled, *, must_be_known: bool) -> None:
+        original = self._faces.get(roll.reuses or "")
+        self._enter(roll)
+        if original is None and not must_be_known:
+            self.counts["unchecked"] += 1
+        elif original == self._faces[roll.id]:
+            self.counts["reused"] += 1
+        else:
+            raise Broken(f"roll {roll.id} does not show the dice of {roll.reuses}, which it reuses")
+
+    def _enter(self, roll: Rolled) -> None:
+        if roll.id in self._faces:
+            raise Broken(f"the id {roll.id} is used for two rolls")
+        if not all(1 <= die.face <= die.sides <= 2**32 for die in roll.dice):
+            raise Broken(f"roll {roll.id} shows a face that its die does not have")
+        total = sum(d.sign * d.face for d in roll.dice) + sum(m.value for m in roll.modifiers)
+        if roll.total != total:
+            raise Broken(f"roll {roll.id} adds up to {total}, not {roll.total}")
+        self._faces[roll.id] = " ".join(f"{die.face}/{die.sides}" for die in roll.dice)

@@ -1,0 +1,115 @@
+"""The dice events of the log format."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.fields import RollId
+from engine.table.state import NextDraw, Remark, Stage, StageEvent, Table, TableEvent
+
+Source = Literal["open", "sealed", "manual", "reused"]
+
+
+class Die(Struct, frozen=True, gc=False):
+    """One die as it landed."""
+
+    sides: int
+    face: int
+    sign: Literal[1, -1, 0]
+    """1 if it is added, -1 if it is subtracted, 0 if it is dropped."""
+
+
+class Modifier(Struct, frozen=True, gc=False):
+    """A number added to a roll, and where it comes from."""
+
+    label: str
+    value: int
+
+
+class Committed(TableEvent, frozen=True):
+    """The server commits to a seat's next dice, before it knows what they are for."""
+
+    TYPE = "dice.committed"
+    seat: str
+    commitment: str
+
+    def summary(self) -> str:
+        return f"The next dice of seat {self.seat} are committed."
+
+    def evolve(self, state: Table) -> Table:
+        number = state.draws[self.seat].number if self.seat in state.draws else 1
+        return replace(state, draws=state.draws | {self.seat: NextDraw(number, self.commitment)})
+
+
+class Drawn(TableEvent, frozen=True):
+    """A seat spends its committed key, and the server commits to the next."""
+
+    TYPE = "dice.drawn"
+    seat: str
+    draw: int
+    key: str
+    entropy: str
+    next: str
+
+    def summary(self) -> str:
+        return f"Seat {self.seat} makes draw {self.draw}."
+
+    def evolve(self, state: Table) -> Table:
+        return replace(state, draws=state.draws | {self.seat: NextDraw(self.draw + 1, self.next)})
+
+
+class Sealed(Remark, frozen=True):
+    """The key behind this commit's hidden rolls."""
+
+    TYPE = "dice.sealed"
+    key: str
+
+    def summary(self) -> str:
+        return "The hidden dice are drawn from a sealed key."
+
+
+class Rolled(Remark, frozen=True, kw_only=True, omit_defaults=True):
+    """A roll, as it first landed."""
+
+    TYPE = "dice.rolled"
+    id: str
+    label: str
+    source: Source
+    """`open` and `sealed` are server dice, `manual` physical, and `reused` kept by a retcon."""
+    notation: str = ""
+    """The dice that were asked for, such as `2d6`."""
+    dice: tuple[Die, ...]
+    modifiers: tuple[Modifier, ...]
+    total: int
+    first: int | None = None
+    """For server dice, the number of its first die under its key."""
+    reuses: RollId | None = None
+    character: str | None = None
+    target: int | None = None
+    outcome: str | None = None
+
+    def summary(self) -> str:
+        faces = ", ".join(str(d.sign * d.face) if d.sign else f"({d.face})" for d in self.dice)
+        modifiers = "".join(f" {each.value:+} {each.label}" for each in self.modifiers)
+        target = "" if self.target is None else f" against {self.target}"
+        outcome = f": {self.outcome.replace('_', ' ')}" if self.outcome else ""
+        source = {"manual": " (physical dice)", "reused": " (same dice)"}.get(self.source, "")
+        return f"Roll “{self.label}”{source}: [{faces}]{modifiers} = {self.total}{target}{outcome}."
+
+
+class RollAdjusted(StageEvent, frozen=True):
+    """A result changes after the dice have landed. The dice themselves stay as they were."""
+
+    TYPE = "roll.adjusted"
+    roll: RollId
+    label: str
+    total: int
+    outcome: str | None
+
+    def summary(self) -> str:
+        outcome = f" ({self.outcome.replace('_', ' ')})" if self.outcome else ""
+        return f"The roll becomes {self.total}{outcome}: {self.label}"
+
+    def evolve(self, state: Stage) -> Stage:
+        return state

@@ -1,0 +1,140 @@
+"""Commits that are decided but not yet durable, and the state that they lead to."""
+
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from typing import NamedTuple
+
+from msgspec import to_builtins
+
+from engine.commit import Commit, commit_after
+from engine.context import Decision
+from engine.dice.cup import Cup
+from engine.dice.events import Committed
+from engine.dice.ids import position_of
+from engine.dice.keys import commitment_for
+from engine.events import EVERYONE, GM_VIEW, Entry, Viewer, only
+from engine.fields import named_by
+from engine.history import History
+from engine.ruleset import Command
+from engine.state import State
+from engine.store import Row
+from engine.table.record import Commanded
+from engine.table.rolls import DiceRotated
+from engine.table.seats import Grant, SeatAdded
+from engine.table.state import Seat, Session, Table
+from engine.vault import Vault
+
+Chance = Callable[[int], str]
+"""Gives that many random bytes, in hex. Dice secrets and generated ids come from it."""
+
+
+class Actor(NamedTuple):
+    seat: Seat
+    by: Seat | None = None
+    """The GM who acts for that seat."""
+
+
+class Draft:
+    def __init__(self, history: History, state: State, vault: Vault, chance: Chance) -> None:
+        self.history, self.chance = history, chance
+        self.base = self.state = state
+        self.vault = vault
+        self.written: list[tuple[Commit, State]] = []
+        self.rows: list[Row] = []
+        self._seen: dict[Viewer, State] = {}
+
+    def branch(self) -> "Draft":
+        """A copy to try things on. Keep what it wrote with `merge`."""
+        branch = copy(self)
+        branch.written, branch.rows, branch._seen = [*self.written], [*self.rows], {**self._seen}
+        return branch
+
+    def merge(self, branch: "Draft") -> None:
+        vars(self).update(vars(branch))
+
+    async def seen_by(self, viewer: Viewer) -> State:
+        if viewer == GM_VIEW:
+            return self.state
+        states = self.history.states
+        seen = self._seen.get(viewer) or await states.at(self.base.position, viewer)
+        if unseen := self.written[seen.position - self.base.position :]:
+            seen = await states.advance(seen, [commit for commit, _ in unseen], viewer)
+        self._seen[viewer] = seen
+        return seen
+
+    async def commit_at(self, position: int) -> Commit:
+        if self.base.position < position <= self.state.position:
+            return self.written[position - self.base.position - 1][0]
+        return await self.history.commits.at(position)
+
+    async def decision(self, seat: Seat, cup: Cup, seed: str, command: Command) -> Decision:
+        """Gather all that a rule will need, so that it can be pure."""
+        state, seen = self.state, await self.seen_by(seat.viewer)
+        past = await self.named_commits(command, seat.viewer)
+        return Decision(
+            state.table, state.game, seen.game, seat, state.position + 1, seed, cup, past
+        )
+
+    async def named_commits(self, command: Command, viewer: Viewer) -> Mapping[int, list[Entry]]:
+        past = {}
+        for view, id in named_by(command):
+            position = position_of(id) if view == "rolls" else id if view == "commits" else None
+            if position and position <= self.state.position:
+                commit = await self.commit_at(position)
+                past[position] = commit.seen_by(viewer, self.state.table.disclosed)
+        return past
+
+    def record(
+        self, name: str, command: Command, seed: str, session: Session | None = None
+    ) -> Commanded:
+        session = session or self.state.table.session
+        return Commanded(name, to_builtins(command), seed, session.number if session else None)
+
+    async def write(
+        self,
+        actor: Actor,
+        record: Commanded,
+        entries: Sequence[Entry],
+        *,
+        replaces: int | None = None,
+        credential: str | None = None,
+    ) -> Commit:
+        """Add the next commit. `credential` is for the holder of its `Grant`, if it has one."""
+        vault, commitments = self._secrets_for(entries, credential)
+        commit = commit_after(
+            self.state,
+            [record.to(only(actor.seat.id)), *entries, *commitments],
+            seat=actor.seat.id,
+            by=actor.by.id if actor.by else None,
+            replaces=replaces,
+        )
+        self.state = await self.history.states.advance(self.state, [commit], GM_VIEW)
+        self.written.append((commit, self.state))
+        self.rows.append(self.history.commits.row(commit.position, commit.line))
+        if vault is not self.vault:
+            self.vault = vault
+            self.rows.append(vault.row(self.history.campaign, commit.position))
+        return commit
+
+    def _secrets_for(
+        self, entries: Sequence[Entry], credential: str | None
+    ) -> tuple[Vault, list[Entry]]:
+        """Rules never see a secret. They say what needs one, and it is supplied here."""
+        vault, table = self.vault, self.state.table
+        uncommitted: dict[str, None] = {}
+        for entry in entries:
+            match entry.event:
+                case SeatAdded(seat=seat):
+                    uncommitted[seat] = None
+                case DiceRotated():
+                    vault = Vault(self.chance(32), vault.holders)
+                    uncommitted |= dict.fromkeys(table.seats)
+                case Grant(holder=holder):
+                    assert credential is not None
+                    vault = vault.granting(holder, credential)
+        return vault, [_committed(vault, table, seat) for seat in uncommitted]
+
+
+def _committed(vault: Vault, table: Table, seat: str) -> Entry:
+    draw = table.draws[seat].number if seat in table.draws else 1
+    return Committed(seat, commitment_for(vault.secret, seat, draw)).to(EVERYONE)

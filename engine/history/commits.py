@@ -1,0 +1,92 @@
+"""One campaign's commits, checked as they are read."""
+
+from collections import deque
+from collections.abc import AsyncIterator, Iterable, Sequence
+
+from msgspec import DecodeError, json
+
+from engine.commit import Commit, decoded
+from engine.log.format import Broken, Line, decode_line, opened
+from engine.refusals import DAMAGED, Refusal
+from engine.store import Row, Store
+
+PAGE = 200
+"""The log is read, snapshotted and indexed in pages that end at multiples of this."""
+
+_RECENT = 24
+
+
+def page_end(position: int) -> int:
+    """The end of the page that holds the commit after this position."""
+    return position - position % PAGE + PAGE
+
+
+class Commits:
+    def __init__(self, store: Store, campaign: str) -> None:
+        self.store, self.campaign = store, campaign
+        self._stream = f"log/{campaign}"
+        self._recent: deque[Commit] = deque(maxlen=_RECENT)
+
+    def row(self, position: int, line: Line) -> Row:
+        return Row(self._stream, position, line.hash, json.encode(line))
+
+    def remember(self, commits: Iterable[Commit]) -> None:
+        """Keep the newest commits at hand, for streams and for viewers who are a little behind."""
+        for commit in commits:
+            last = self._recent[-1].position if self._recent else 0
+            if commit.position > last + 1:
+                self._recent.clear()
+            if commit.position > last:
+                self._recent.append(commit)
+
+    async def last_position(self, *, known: int = 0) -> int:
+        """Ask the store how long the log is. It has at least `known` commits."""
+        rows = await self.store.read("log", self._stream, after=known, limit=1, newest_first=True)
+        return rows[0].position if rows else known
+
+    async def hash_at(self, position: int) -> str | None:
+        rows = await self.store.read("log", self._stream, after=position - 1, upto=position)
+        return rows[0].topic if rows else None
+
+    async def at(self, position: int) -> Commit:
+        return (await self.among([position]))[0]
+
+    async def among(self, positions: Sequence[int]) -> list[Commit]:
+        """The commits at some ascending positions that lie close together."""
+        if not positions:
+            return []
+        first, last = positions[0], positions[-1]
+        if self._recent and self._recent[0].position <= first and last <= self._recent[-1].position:
+            return [self._recent[each - self._recent[0].position] for each in positions]
+        found = await self.store.read("log", self._stream, after=first - 1, upto=last)
+        rows = {row.position: row for row in found}
+        return [self._decode(rows.get(position), position) for position in positions]
+
+    async def pages(self, after: int, upto: int) -> AsyncIterator[list[Commit]]:
+        while after < upto:
+            end = min(page_end(after), upto)
+            yield await self.among(range(after + 1, end + 1))
+            after = end
+
+    async def between(self, after: int, upto: int) -> AsyncIterator[Commit]:
+        async for page in self.pages(after, upto):
+            for commit in page:
+                yield commit
+
+    def damaged(self, position: int, reason: object) -> Refusal:
+        detail = f"Commit {position} of campaign {self.campaign} cannot be used: {reason}."
+        return DAMAGED.because(detail, positions=[position])
+
+    def _decode(self, row: Row | None, position: int) -> Commit:
+        if row is None:
+            raise self.damaged(position, "it is missing")
+        try:
+            line = decode_line(row.data)
+            commit = decoded(line, *opened(line))
+        except Broken as error:
+            raise self.damaged(position, error) from error
+        except (DecodeError, UnicodeError, TypeError) as error:
+            raise self.damaged(position, "it cannot be decoded") from error
+        if commit.position != position:
+            raise self.damaged(position, f"its row holds commit {commit.position}")
+        return commit

@@ -1,0 +1,53 @@
+"""Stored snapshots and indexes. They only save time, and are never trusted above the log.
+
+Each is keyed by the code that made it and by the hash of the commit that it was made at. One that
+is missing, stale or unreadable is passed over, and its caller derives it again.
+"""
+
+import zlib
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import DecodeError, msgpack
+
+from engine.history.commits import Commits
+from engine.store import Row
+
+T = TypeVar("T")
+
+
+def _code_version() -> str:
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+
+
+CODE_VERSION = _code_version()
+
+
+def keep(commits: Commits, name: str, position: int, hash: str, value: object) -> None:
+    data = zlib.compress(msgpack.encode(value), level=1)
+    commits.store.keep(Row(_stream(commits, name), position, hash, data))
+
+
+async def latest(
+    commits: Commits, name: str, decode: Callable[[bytes], T], *, after: int, upto: int
+) -> T | None:
+    """The newest sound value that was made within a range of positions."""
+    stream = _stream(commits, name)
+    while rows := await commits.store.read(
+        "derived", stream, after=after, upto=upto, limit=1, newest_first=True
+    ):
+        [row] = rows
+        try:
+            if row.topic == await commits.hash_at(row.position):
+                return decode(zlib.decompress(row.data))
+        except (zlib.error, DecodeError):
+            pass
+        upto = row.position - 1
+    return None
+
+
+def _stream(commits: Commits, name: str) -> str:
+    return f"{CODE_VERSION}/{commits.campaign}/{name}"

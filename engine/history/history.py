@@ -1,0 +1,24 @@
+"""The three ways to read one campaign's log."""
+
+from collections.abc import AsyncIterator
+
+from engine.commit import Commit
+from engine.history.commits import Commits
+from engine.history.index import Index
+from engine.history.states import States
+from engine.log.timeline import Timeline
+from engine.store import Store
+
+
+class History:
+    def __init__(self, store: Store, campaign: str) -> None:
+        self.campaign = campaign
+        self.commits = Commits(store, campaign)
+        self.states = States(self.commits)
+        self.index = Index(self.commits)
+
+    async def live(self, timeline: Timeline, *, after: int) -> AsyncIterator[Commit]:
+        """The game commits after a position that stand on a timeline, oldest first."""
+        async for commit in self.commits.between(after, timeline.head):
+            if commit.header.parent is not None and not timeline.cut_of(commit.position):
+                yield commit

@@ -1,0 +1,51 @@
+"""Idempotency keys. Each is a one-row stream, written with its commit, so it can act only once."""
+
+from hashlib import sha256
+
+from msgspec import Struct, json
+
+from engine.draft import Draft
+from engine.refusals import GROUNDS, Grounds, Refusal
+from engine.ruleset import Command
+from engine.store import Row
+
+KEY_REUSED = Grounds("illegal", "idempotency_key_reused", "The key was used for another request")
+
+
+class Answer(Struct, frozen=True, omit_defaults=True):
+    """What is needed, besides the commit, to give the first reply again."""
+
+    position: int
+    commitment: str
+    warnings: tuple[str, ...] = ()
+    nonce: str | None = None
+    refused: tuple[str, str, tuple[int, ...]] | None = None
+
+    @property
+    def refusal(self) -> Refusal | None:
+        if self.refused is None:
+            return None
+        code, detail, positions = self.refused
+        return GROUNDS[code].because(detail, positions=positions)
+
+
+class Key:
+    def __init__(self, draft: Draft, sender: str, key: str, name: str, command: Command) -> None:
+        self._draft = draft
+        hashed = sha256(f"{sender}\n{key}".encode()).hexdigest()
+        self._stream = f"key/{draft.history.campaign}/{hashed}"
+        self._request = sha256(json.encode([name, command], order="sorted")).hexdigest()
+
+    async def first_answer(self) -> Answer | None:
+        rows = [row for row in self._draft.rows if row.stream == self._stream]
+        rows = rows or await self._draft.history.commits.store.read("log", self._stream)
+        if not rows:
+            return None
+        if rows[0].topic != self._request:
+            raise KEY_REUSED.because(
+                "This Idempotency-Key came with another request. Use a new one."
+            )
+        return json.decode(rows[0].data, type=Answer)
+
+    def remember(self, answer: Answer) -> None:
+        self._draft.rows.append(Row(self._stream, 1, self._request, json.encode(answer)))

@@ -1,0 +1,1 @@
+"""The log format: how commits are written, chained, exported and verified."""

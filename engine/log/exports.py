@@ -1,0 +1,30 @@
+"""Reading an export, however an editor or a shell has saved it."""
+
+import io
+from collections.abc import Iterator
+from json import detect_encoding
+from typing import IO
+
+from engine.log.format import Broken
+
+LONGEST_LINE = 64 * 2**20
+
+
+def export_lines(file: IO[bytes]) -> Iterator[str]:
+    """The lines of a seekable file, from its start. Blank ones are passed over."""
+    file.seek(0)
+    encoding = detect_encoding(file.read(4))
+    file.seek(0)
+    # Unlike str.splitlines, this does not end a line at U+2028, which a name may hold.
+    text = io.TextIOWrapper(file, encoding)
+    try:
+        while line := text.readline(LONGEST_LINE):
+            if len(line) == LONGEST_LINE:
+                raise Broken(f"a line is longer than {LONGEST_LINE:,} characters")
+            if not line.isspace():
+                yield line
+    except UnicodeError:
+        raise Broken("the file is not UTF-8 or UTF-16 text; export it again") from None
+    finally:
+        if not file.closed:
+            text.detach()

@@ -1,0 +1,113 @@
+"""Log format 1: the bytes of a commit, and how they are hashed. See docs/log-format.md."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from secrets import token_hex
+from typing import Final
+
+from msgspec import Raw, Struct, json
+
+from engine.events import Audience, Lane
+
+FORMAT: Final = "nightledger-log"
+VERSION: Final = 1
+
+
+class Manifest(Struct, frozen=True):
+    """The first line of an export. It names the last commit, so that a cut-off file is noticed."""
+
+    format: str
+    version: int
+    campaign: str
+    position: int
+    hash: str
+
+
+class Digest(Struct, frozen=True, gc=False):
+    digest: str
+    open: bool
+
+
+class Header(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    position: int
+    previous: str | None
+    at: str
+    seat: str
+    by: str | None = None
+    replaces: int | None = None
+    parent: int | None
+    events: tuple[Digest, ...]
+
+
+class Body(Struct, frozen=True):
+    type: str
+    lane: Lane
+    audience: Audience
+    data: Raw
+
+
+class Salted(Struct, frozen=True, gc=False):
+    salt: str
+    body: str
+
+
+class Line(Struct, frozen=True):
+    """A commit as it is stored and exported. An event that the reader may not see is None."""
+
+    header: str
+    hash: str
+    events: tuple[Salted | None, ...]
+
+
+class Broken(Exception):
+    """A commit is not what its hashes, its dice or the format say it must be."""
+
+
+decode_line = json.Decoder(Line).decode
+_decode_header = json.Decoder(Header).decode
+_decode_body = json.Decoder(Body).decode
+
+
+def event_digest(event: Salted) -> str:
+    return sha256(f"nightledger/event/v1\n{event.salt}\n{event.body}".encode()).hexdigest()
+
+
+def commit_hash(header: str) -> str:
+    return sha256(f"nightledger/commit/v1\n{header}".encode()).hexdigest()
+
+
+def salted(bodies: Sequence[Body]) -> tuple[Salted, ...]:
+    salts = token_hex(16 * len(bodies))
+    return tuple(
+        Salted(salts[32 * n : 32 * n + 32], json.encode(body).decode())
+        for n, body in enumerate(bodies)
+    )
+
+
+def sealed(header: Header, events: tuple[Salted, ...]) -> Line:
+    text = json.encode(header).decode()
+    return Line(text, commit_hash(text), events)
+
+
+def opened(line: Line) -> tuple[Header, list[Body | None]]:
+    """Decode a line, checking its hash and digests. Raises `Broken` or `msgspec.DecodeError`."""
+    if commit_hash(line.header) != line.hash:
+        raise Broken("its header does not match its hash")
+    header = _decode_header(line.header)
+    if len(header.events) != len(line.events):
+        raise Broken(f"its header lists {len(header.events)} events, not {len(line.events)}")
+    pairs = enumerate(zip(header.events, line.events, strict=True), 1)
+    return header, [_opened_event(number, listed, event) for number, (listed, event) in pairs]
+
+
+def _opened_event(number: int, listed: Digest, event: Salted | None) -> Body | None:
+    if event is None:
+        if listed.open:
+            raise Broken(f"event {number} is open to everyone, but was withheld")
+        return None
+    if event_digest(event) != listed.digest:
+        raise Broken(f"event {number} does not match its digest")
+    body = _decode_body(event.body)
+    if listed.open != (body.audience is None):
+        raise Broken(f"the header and event {number} disagree on whether it is open")
+    return body

@@ -1,0 +1,21 @@
+"""What someone with the database, and no token, may do. It is logged like anything else."""
+
+from secrets import token_hex
+
+from engine.campaign import Campaign
+from engine.draft import Actor, Draft
+from engine.perform import act
+from engine.table import seats
+from engine.vault import mint
+
+
+async def issue_token(campaign: Campaign, seat: str) -> str:
+    """Replace a seat's token, in the name of the campaign's GM."""
+    bearer = token_hex(32)
+
+    async def work(draft: Draft) -> str:
+        gm, name = Actor(draft.state.table.gm), seats.issue_token.name
+        answer = await act(draft, gm, name, seats.NameSeat(seat), bearer=bearer)
+        return mint(answer.nonce or "", bearer)
+
+    return await campaign.write(work)

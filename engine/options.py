@@ -1,0 +1,81 @@
+"""House rules, nested by owner: the table, or a ruleset."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import UNSET, UnsetType, convert, defstruct, structs, to_builtins
+
+from engine.events import EVERYONE, Entry, Events
+from engine.refusals import INVALID, Grounds
+from engine.ruleset import Command, command
+from engine.rulesets import RULESETS
+from engine.table.context import TableContext, TableOptions
+from engine.table.state import Stage, StageEvent, Table
+
+NOT_ENABLED = Grounds("missing", "ruleset_not_enabled", "The campaign does not play that ruleset")
+
+OPTIONS: Mapping[str, type[Command]] = {"table": TableOptions} | {
+    id: ruleset.options for id, ruleset in RULESETS.items()
+}
+
+
+def _partial(options: type[Command]) -> type[Command]:
+    """The same options with no defaults, so that one left out keeps its value."""
+    fields: list[Any] = [(f.name, f.type | UnsetType, UNSET) for f in structs.fields(options)]
+    return _struct(f"{options.__name__}Change", fields, options.__doc__, options)
+
+
+def _struct(name: str, fields: list[Any], doc: str | None, base: type[Command]) -> type[Command]:
+    made = defstruct(
+        name, fields, bases=(base,), module=base.__module__, namespace={"__doc__": doc}
+    )
+    assert issubclass(made, Command)
+    return made
+
+
+SetOptions = _struct(
+    "SetOptions",
+    [(owner, _partial(options) | UnsetType, UNSET) for owner, options in OPTIONS.items()],
+    "Set house rules, nested by owner. They hold from now on; any left out keep their values.",
+    Command,
+)
+
+
+class OptionsSet(StageEvent, frozen=True):
+    """House rules are set."""
+
+    TYPE = "table.options_set"
+    changed: dict[str, dict[str, Any]]
+    options: dict[str, dict[str, Any]]
+    """All of them as they now stand, so that a later release's defaults change nothing."""
+
+    def summary(self) -> str:
+        changes = [
+            f"{owner}.{name} = {value}"
+            for owner, options in self.changed.items()
+            for name, value in options.items()
+        ]
+        return f"House rules: {', '.join(changes) or 'the defaults'}."
+
+    def evolve(self, state: Stage) -> Stage:
+        return structs.replace(state, options=self.options)
+
+
+def options_set(change: Command | None, ctx: TableContext) -> Entry:
+    changed: dict[str, dict[str, Any]] = to_builtins(change) or {}
+    owners = ("table", *ctx.table.rulesets)
+    for owner in changed:
+        if owner not in owners:
+            raise NOT_ENABLED.because(f"This campaign does not play {owner}.", field=owner)
+    options = {}
+    for owner in owners:
+        values = ctx.stage.options.get(owner, {}) | changed.get(owner, {})
+        options[owner] = to_builtins(structs.asdict(convert(values, OPTIONS[owner])))
+    return OptionsSet(changed, options).to(EVERYONE)
+
+
+@command("set-options", SetOptions, who="gm", example={"table": {"physical_dice": "everyone"}})
+def set_options(table: Table, command: Command, ctx: TableContext) -> Events:
+    if not any(to_builtins(command).values()):
+        raise INVALID.because("Give at least one option.")
+    yield options_set(command, ctx)

@@ -1,0 +1,123 @@
+"""What a ruleset declares. Routes, schemas and the catalogue are all made from this."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
+
+from msgspec import Struct
+
+from engine.dice.cup import DiceInput
+from engine.events import Event, Events
+from engine.fields import naming_fields
+
+if TYPE_CHECKING:
+    from engine.context import Context
+
+S = TypeVar("S")
+C = TypeVar("C", bound="Command")
+
+Who = Literal["gm", "player"]
+"""The least role that may send a command. Spectators only read."""
+
+Decide = Callable[[S, C, "Context[S, Any]"], Events]
+Reaction = Callable[[S, Any, "Context[S, Any]"], Events]
+
+
+class Command(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A request, or a part of one. Its docstrings become the API reference."""
+
+
+class Rolling(Command, frozen=True, kw_only=True):
+    """A command that may roll."""
+
+    dice: DiceInput | None = None
+
+
+class Owned(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def seat(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Piece(Generic[S]):
+    """Something that a seat plays, such as a character, and the command field that names it."""
+
+    field: str
+    all_in: Callable[[S], Mapping[str, Owned]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declared:
+    """A command as its senders know it."""
+
+    name: str
+    body: type[Command]
+    who: Who
+    example: Mapping[str, Any]
+
+    @cached_property
+    def looks_back(self) -> bool:
+        """Whether deciding it means reading past commits."""
+        return any(view in ("rolls", "commits") for _, view in naming_fields(self.body))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule(Declared, Generic[S]):
+    """A command and the pure function that decides it."""
+
+    decide: Decide[S, Any]
+    plays: Piece[S] | None = None
+    needs: Callable[[S, str, "Context[S, Any]"], None] | None = None
+    when: Callable[[S, "Context[S, Any]"], None] | None = None
+
+
+def command(
+    name: str,
+    body: type[C],
+    *,
+    who: Who,
+    example: Mapping[str, Any],
+    plays: Piece[S] | None = None,
+    needs: Callable[[S, str, "Context[S, Any]"], None] | None = None,
+    when: Callable[[S, "Context[S, Any]"], None] | None = None,
+) -> Callable[[Decide[S, C]], Rule[S]]:
+    """Declare the function below as the rule for a command.
+
+    The engine finds the piece that the command `plays` among what its sender can see, and checks
+    that it is theirs. It then runs the guards, which raise a refusal: `when` for the game as a
+    whole and `needs` for that piece. The same guards tell a front-end what can be done now.
+    """
+    return lambda decide: Rule(
+        name=name,
+        body=body,
+        who=who,
+        example=example,
+        decide=decide,
+        plays=plays,
+        needs=needs,
+        when=when,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruleset(Generic[S]):
+    id: str
+    name: str
+    credit: str
+    state: Callable[[], S]
+    """A frozen struct whose defaults are the state before play."""
+    options: type[Command]
+    """The house rules, each with its default."""
+    events: type[Event[S]]
+    """The base class of its events."""
+    rules: tuple[Rule[S], ...]
+    answers: Mapping[str, Reaction[S]] = field(default_factory=dict)
+    """What follows from a `ChoiceMade`, by the kind of the choice."""
+    reactions: Mapping[type[Event[Any]], Reaction[S]] = field(default_factory=dict)
+    """What follows from a shared event, such as time passing. A reaction never refuses."""
+    vocabulary: Mapping[str, str]
+    """The game's words, each with its meaning."""

@@ -1,0 +1,11 @@
+"""The games that Nightledger plays."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.ruleset import Ruleset
+from engine.rulesets.softwired import SOFTWIRED
+
+_ALL: tuple[Ruleset[Any], ...] = (SOFTWIRED,)
+
+RULESETS: Mapping[str, Ruleset[Any]] = {ruleset.id: ruleset for ruleset in _ALL}

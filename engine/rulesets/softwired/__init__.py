@@ -1,0 +1,73 @@
+"""Softwired: street-level cyberpunks, their connections and their COOL, a mission at a time."""
+
+from engine.ruleset import Ruleset
+from engine.rulesets.softwired import (
+    advancement,
+    breaking,
+    called_tests,
+    characters,
+    connections,
+    cool,
+    cred,
+    missions,
+    objectives,
+    overrides,
+    planning,
+    skill_tests,
+)
+from engine.rulesets.softwired.state import Options, Softwired, SoftwiredEvent
+from engine.table.time import TimePassed
+
+SOFTWIRED = Ruleset(
+    id="softwired",
+    name="Softwired",
+    credit="Softwired is a hack of Tunnel Goons by Nate Treme.",
+    state=Softwired,
+    options=Options,
+    events=SoftwiredEvent,
+    rules=(
+        characters.create_character,
+        characters.create_veteran,
+        characters.hand_over,
+        connections.gain_connection,
+        connections.drop_connection,
+        skill_tests.roll_test,
+        called_tests.call_test,
+        called_tests.cancel_test,
+        cool.recover,
+        cool.take_drugs,
+        planning.plan_mission,
+        planning.reveal_objective,
+        missions.start_mission,
+        missions.join_mission,
+        objectives.settle_objective,
+        missions.end_mission,
+        cred.buy,
+        advancement.advance,
+        overrides.override_character,
+        overrides.override_crew,
+        overrides.override_mission,
+        overrides.override_objective,
+    ),
+    answers={
+        cool.BREAKING_POINT: breaking.break_or_sacrifice,
+        objectives.CALLED_TEST: called_tests.roll_bare_attribute,
+    },
+    reactions={TimePassed: cool.drugs_wear_off},
+    vocabulary={
+        "MEAT": "The attribute for what the body does.",
+        "CYBER": "The attribute for cyberspace and technology.",
+        "PUNK": "The attribute for attitude, invention and street sense.",
+        "COOL": "Composure. A dangerous miss costs its margin, and at 0 a character breaks.",
+        "CRED": "The crew's shared standing, earned by missions and spent on things or rolls.",
+        "connection": "Gear, a program or a community. Each that applies to a test adds 1.",
+        "smart link": "A connection to gear. Too many hinder MEAT.",
+        "matrix link": "A connection to a feed or a program. Too many hinder CYBER.",
+        "friend list": "A connection to a community. Too many hinder PUNK.",
+        "slot": "Room for one connection of a kind. Each connection beyond them is a -1.",
+        "difficulty": "What a test must reach, from 8 (moderate) to 14 (over the edge).",
+        "objective": "A step of a mission, settled by one roll. A failure adds 2 to the next.",
+        "deciding objective": "The objective by which a mission stands or falls.",
+        "sacrifice": "Retiring a character at 0 COOL to win an objective.",
+    },
+)

@@ -1,0 +1,1 @@
+"""What every game shares: seats, sessions, time, choices, notes, clocks and free rolls."""

@@ -1,0 +1,44 @@
+"""What every ruleset's overrides share: each says what it changed, from what, and why."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import UNSET, Struct
+
+from engine.differences import differences
+from engine.refusals import INVALID
+
+
+class Overruled(Struct, frozen=True):
+    """One value that a GM changed."""
+
+    field: str
+    """Its path, such as `attributes.cyber`."""
+    before: Any
+    after: Any
+
+
+def given(command: Struct, *fields: str) -> dict[str, Any]:
+    """Those of these fields that the command sets. The others are `UNSET`."""
+    return {field: value for field in fields if (value := getattr(command, field)) is not UNSET}
+
+
+def overruled(before: Any, after: Any) -> tuple[Overruled, ...]:
+    """The differences between two versions of a struct. An override must make at least one."""
+    changes = tuple(Overruled(*each) for each in differences(before, after))
+    if not changes:
+        raise INVALID.because("This override changes nothing. Give at least one new value.")
+    return changes
+
+
+def override_summary(name: str, changes: Iterable[Overruled], reason: str) -> str:
+    listed = ", ".join(map(_described, changes))
+    return f"The GM overrides {name} ({listed}): {reason}"
+
+
+def _described(change: Overruled) -> str:
+    values = change.before, change.after
+    if any(isinstance(value, dict | list | tuple) for value in values):
+        return f"{change.field} changed"
+    before, after = ("none" if value is None else value for value in values)
+    return f"{change.field} {before} → {after}"

@@ -1,0 +1,98 @@
+"""The events that the log keeps about itself: what was asked, where it began, where its head is."""
+
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from engine.log.timeline import Cut, Timeline
+from engine.table.state import Remark, Table, TableEvent
+
+
+class Commanded(Remark, frozen=True, omit_defaults=True):
+    """The request as it was understood. It opens every commit, for its sender and the GMs."""
+
+    TYPE = "table.command"
+    name: str
+    """Such as `roll`, or `<ruleset>/<command>`."""
+    body: dict[str, Any]
+    seed: str
+    """What the command's generated ids were made from."""
+    session: int | None = None
+    origin: int | None = None
+    """In a retcon, the position at which this command was first played."""
+
+    def summary(self) -> str:
+        return f"Command: {self.name}."
+
+
+class CampaignCreated(TableEvent, frozen=True):
+    """The campaign begins."""
+
+    TYPE = "table.campaign_created"
+    name: str
+    rulesets: tuple[str, ...]
+
+    def summary(self) -> str:
+        return f"The campaign “{self.name}” begins."
+
+    def evolve(self, state: Table) -> Table:
+        return replace(state, name=self.name, rulesets=self.rulesets)
+
+
+class CampaignCopied(TableEvent, frozen=True):
+    """This campaign continues from a fork or an import of another."""
+
+    TYPE = "table.campaign_copied"
+    cause: Literal["fork", "import"]
+    name: str
+    campaign: str
+    position: int
+    hash: str
+
+    def summary(self) -> str:
+        verb = {"fork": "forked", "import": "imported"}[self.cause]
+        return f"“{self.name}” is {verb} from campaign {self.campaign} at commit {self.position}."
+
+    def evolve(self, state: Table) -> Table:
+        return replace(state, name=self.name)
+
+
+class HeadMoved(TableEvent, frozen=True):
+    """The game goes back, or forward again, to how it stood after the commit at `after`."""
+
+    TYPE = "table.head_moved"
+    cause: Literal["undo", "redo", "retcon"]
+    position: int
+    """The position of this commit."""
+    before: int
+    after: int
+    name: str
+    """The name of the seat that moved it."""
+    reason: str | None
+
+    def summary(self) -> str:
+        verb = {
+            "undo": "undoes play back to",
+            "redo": "redoes play up to",
+            "retcon": "retcons play after",
+        }[self.cause]
+        reason = f": “{self.reason}”" if self.reason else "."
+        return f"{self.name} {verb} commit {self.after}{reason}"
+
+    def evolve(self, state: Table) -> Table:
+        cuts, cut = state.timeline.cuts, Cut(self.position, self.before, self.after)
+        cuts = cuts[:-1] if self.cause == "redo" else (*cuts, cut)
+        return replace(state, timeline=Timeline(self.after, cuts))
+
+
+class RetconRefused(Remark, frozen=True):
+    """The dice in this commit were drawn for a retcon that then failed. They count as undone."""
+
+    TYPE = "table.retcon_refused"
+    position: int
+    """The commit that was to be corrected."""
+    name: str
+    reason: str
+
+    def summary(self) -> str:
+        return f"{self.name}'s retcon of commit {self.position} fails, and these dice are void."

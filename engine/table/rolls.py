@@ -1,0 +1,113 @@
+"""Free rolls, and the GM's powers over any roll."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from engine.dice.events import RollAdjusted, Rolled
+from engine.events import EVERYONE, GMS, Events, only
+from engine.fields import CommitPosition, Name, Reason, RollId, Slug
+from engine.refusals import INVALID, Grounds
+from engine.ruleset import Command, Rolling, command
+from engine.table.context import TableContext
+from engine.table.state import Remark, Table, TableEvent
+
+NOTHING_HIDDEN = Grounds("blocked", "nothing_hidden", "The commit hides no dice")
+
+DiceNotation = Annotated[str, Meta(min_length=1, max_length=200)]
+
+
+class DiceDisclosed(TableEvent, frozen=True):
+    """Everyone may now see the dice of one past commit, and check them."""
+
+    TYPE = "table.dice_disclosed"
+    position: CommitPosition
+
+    def summary(self) -> str:
+        return f"The hidden dice of commit {self.position} are disclosed."
+
+    def evolve(self, state: Table) -> Table:
+        return replace(state, disclosed=state.disclosed | {self.position})
+
+
+class DiceRotated(Remark, frozen=True):
+    """Every seat's dice come from a new secret. New commitments follow in the same commit."""
+
+    TYPE = "table.dice_rotated"
+    reason: str | None
+
+    def summary(self) -> str:
+        return "All dice keys are replaced" + (f": {self.reason}" if self.reason else ".")
+
+
+class Roll(Rolling, frozen=True):
+    """Roll any dice. A free roll changes nothing in the game, so it cannot be undone."""
+
+    notation: DiceNotation
+    """Sums and differences of integers and `NdM`, with `d%`, exploding `!`, `kh` and `kl`."""
+    label: Name | None = None
+    visibility: Literal["public", "private", "blind"] = "public"
+    """`private` is for you and the GMs, and `blind` for the GMs alone."""
+
+
+@command("roll", Roll, who="player", example={"notation": "2d6+1", "label": "Luck"})
+def roll(table: Table, command: Roll, ctx: TableContext) -> Events:
+    audience = {"public": EVERYONE, "private": only(ctx.seat.id), "blind": GMS}[command.visibility]
+    ctx.roll(command.notation, command.label or command.notation, to=audience)
+    yield from ()
+
+
+class OverrideRoll(Command, frozen=True):
+    """Overrule the result of a roll in the ledger. The dice stay, and so does what they caused.
+
+    To change what followed as well, use the ruleset's overrides or a retcon.
+    """
+
+    roll: RollId
+    reason: Reason
+    total: Annotated[int, Meta(ge=-(10**9), le=10**9)] | None = None
+    """The new total. Leave it out to keep the total that was rolled."""
+    outcome: Slug | None = None
+    """The new outcome. Leave it out to keep the outcome that was rolled."""
+
+
+@command(
+    "override-roll",
+    OverrideRoll,
+    who="gm",
+    example={"roll": "r12-5f1c09b2a7de", "total": 10, "reason": "Forgot the cover bonus"},
+)
+def override_roll(table: Table, command: OverrideRoll, ctx: TableContext) -> Events:
+    rolled, audience = ctx.past_roll(command.roll)
+    if command.total is None and command.outcome is None:
+        raise INVALID.because("Give a `total`, an `outcome` or both.")
+    total = rolled.total if command.total is None else command.total
+    label = f"GM override: {command.reason}"
+    yield RollAdjusted(rolled.id, label, total, command.outcome or rolled.outcome).to(audience)
+
+
+class Disclose(Command, frozen=True):
+    """Let everyone see and check the hidden dice of one commit. This cannot be undone."""
+
+    position: CommitPosition
+
+
+@command("disclose", Disclose, who="gm", example={"position": 12})
+def disclose(table: Table, command: Disclose, ctx: TableContext) -> Events:
+    entries = ctx.past_commit(command.position, field="position")
+    if not any(isinstance(each.event, Rolled) and each.audience is not None for each in entries):
+        detail = f"Commit {command.position} has no roll that is hidden."
+        raise NOTHING_HIDDEN.because(detail, field="position")
+    yield DiceDisclosed(command.position).to(EVERYONE)
+
+
+class RotateDice(Command, frozen=True):
+    """Replace every seat's dice keys. Do this after restoring from a backup."""
+
+    reason: Reason | None = None
+
+
+@command("rotate-dice", RotateDice, who="gm", example={"reason": "Restored from a backup"})
+def rotate_dice(table: Table, command: RotateDice, ctx: TableContext) -> Events:
+    yield DiceRotated(command.reason).to(EVERYONE)

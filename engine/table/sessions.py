@@ -1,0 +1,76 @@
+"""Sessions divide the log into evenings. They are real time, so undo leaves them alone."""
+
+from msgspec.structs import replace
+
+from engine.events import EVERYONE, Events
+from engine.fields import Name
+from engine.refusals import Grounds
+from engine.ruleset import Command, command
+from engine.table.context import TableContext
+from engine.table.state import Session, Table, TableEvent
+
+SESSION_UNDER_WAY = Grounds("blocked", "session_under_way", "A session is under way")
+NO_SESSION = Grounds("blocked", "no_session", "No session is under way")
+
+
+class SessionStarted(TableEvent, frozen=True):
+    """A session starts."""
+
+    TYPE = "table.session_started"
+    session: int
+    title: str | None
+    position: int
+
+    def summary(self) -> str:
+        return f"Session {self.session} starts" + (f": “{self.title}”." if self.title else ".")
+
+    def evolve(self, state: Table) -> Table:
+        session = Session(self.session, self.title, self.position)
+        return replace(state, sessions=(*state.sessions, session))
+
+
+class SessionEnded(TableEvent, frozen=True):
+    """A session ends."""
+
+    TYPE = "table.session_ended"
+    session: int
+    position: int
+
+    def summary(self) -> str:
+        return f"Session {self.session} ends."
+
+    def evolve(self, state: Table) -> Table:
+        *earlier, last = state.sessions
+        return replace(state, sessions=(*earlier, replace(last, ended=self.position)))
+
+
+def _between_sessions(table: Table, ctx: TableContext) -> None:
+    if table.session:
+        raise SESSION_UNDER_WAY.because(f"End session {table.session.number} first.")
+
+
+def _in_session(table: Table, ctx: TableContext) -> None:
+    if not table.session:
+        raise NO_SESSION.because("Start a session first.")
+
+
+class StartSession(Command, frozen=True):
+    """Start the next session. Play outside one is allowed, but appears in no recap."""
+
+    title: Name | None = None
+
+
+@command(
+    "start-session", StartSession, who="gm", when=_between_sessions, example={"title": "The clinic"}
+)
+def start_session(table: Table, command: StartSession, ctx: TableContext) -> Events:
+    yield SessionStarted(len(table.sessions) + 1, command.title, ctx.position).to(EVERYONE)
+
+
+class EndSession(Command, frozen=True):
+    """End the session under way. Rulesets may ask end-of-session questions."""
+
+
+@command("end-session", EndSession, who="gm", when=_in_session, example={})
+def end_session(table: Table, command: EndSession, ctx: TableContext) -> Events:
+    yield SessionEnded(len(table.sessions), ctx.position).to(EVERYONE)

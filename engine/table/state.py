@@ -1,0 +1,129 @@
+"""The shared state, one struct for each lane: the table is never undone, and the stage can be."""
+
+from typing import Any, ClassVar, Literal
+
+from msgspec import Struct
+
+from engine.events import GM_VIEW, Audience, Event, Lane, Viewer
+from engine.log.timeline import Timeline
+
+Role = Literal["gm", "player", "spectator"]
+
+
+class Seat(Struct, frozen=True):
+    """A place at the table."""
+
+    id: str
+    name: str
+    role: Role
+    external_id: str | None = None
+    """The seat's id in another system, such as a chat user's."""
+    revoked: bool = False
+
+    @property
+    def viewer(self) -> Viewer:
+        return GM_VIEW if self.role == "gm" else self.id
+
+
+class NextDraw(Struct, frozen=True):
+    number: int
+    commitment: str
+
+
+class Session(Struct, frozen=True):
+    """An evening of play."""
+
+    number: int
+    title: str | None
+    started: int
+    """The position of the commit that started it."""
+    ended: int | None = None
+    """The position of the commit that ended it, once one has."""
+
+
+class Table(Struct, frozen=True):
+    name: str = ""
+    rulesets: tuple[str, ...] = ()
+    seats: dict[str, Seat] = {}
+    draws: dict[str, NextDraw] = {}
+    sessions: tuple[Session, ...] = ()
+    disclosed: frozenset[int] = frozenset()
+    """The commits whose dice everyone may see."""
+    timeline: Timeline = Timeline()
+
+    @property
+    def seated(self) -> dict[str, Seat]:
+        return {id: seat for id, seat in self.seats.items() if not seat.revoked}
+
+    @property
+    def gm(self) -> Seat:
+        """The longest-serving GM, to whom the GM's choices are put."""
+        return next(seat for seat in self.seats.values() if seat.role == "gm" and not seat.revoked)
+
+    @property
+    def session(self) -> Session | None:
+        """The session under way."""
+        return self.sessions[-1] if self.sessions and self.sessions[-1].ended is None else None
+
+
+class Option(Struct, frozen=True):
+    """One way to answer a choice."""
+
+    id: str
+    label: str
+
+
+class Choice(Struct, frozen=True, kw_only=True):
+    """A decision that someone owes. Answer it with `commands/choose`."""
+
+    id: str
+    kind: str
+    """Which rule asks, as `<ruleset>.<name>`."""
+    seat: str
+    """Who decides. A GM may answer any choice."""
+    character: str | None
+    prompt: str
+    pick: int
+    """How many options to pick; 0 if only text is wanted. `decline` is always picked alone."""
+    options: tuple[Option, ...]
+    needs_text: bool
+    about: dict[str, str | int | bool | None]
+    """What the choice concerns. The keys depend on its kind."""
+
+
+class Clock(Struct, frozen=True):
+    """A progress clock."""
+
+    id: str
+    name: str
+    segments: int
+    filled: int
+    secret: bool
+
+
+class Stage(Struct, frozen=True):
+    options: dict[str, dict[str, Any]] = {}
+    time: int = 0
+    """The game clock, in seconds since the campaign began."""
+    scene: int = 1
+    choices: dict[str, Choice] = {}
+    audiences: dict[str, Audience] = {}
+    """Who knows of each open choice."""
+    clocks: dict[str, Clock] = {}
+
+
+class TableEvent(Event[Table], frozen=True):
+    """An event that no undo takes back."""
+
+    LANE: ClassVar[Lane] = "table"
+
+
+class Remark(TableEvent, frozen=True):
+    """A table event that is only a matter of record."""
+
+    def evolve(self, state: Table) -> Table:
+        return state
+
+
+class StageEvent(Event[Stage], frozen=True):
+    """A game event that belongs to no ruleset."""

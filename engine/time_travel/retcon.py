@@ -1,0 +1,142 @@
+"""Retcon: correct or drop one old command, and keep everyone's dice and later play."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from msgspec import Meta, to_builtins
+from msgspec.structs import replace
+
+from engine.catalogue import RULES
+from engine.commit import Commit
+from engine.dice.events import Drawn, Rolled, Sealed
+from engine.dice.ids import roll_id, stem_of
+from engine.draft import Actor, Draft
+from engine.events import EVERYONE, Entry
+from engine.fields import CommitPosition, Reason
+from engine.intake.shape import shape
+from engine.refusals import LIMIT_REACHED, Grounds, Refusal
+from engine.ruleset import Command
+from engine.table.choices import Choose
+from engine.table.record import RetconRefused
+from engine.time_travel.journey import (
+    Journey,
+    Travelled,
+    already_seen,
+    move_head,
+    reveals,
+    standing_commit,
+)
+from engine.time_travel.retell import recorded_command, retell, without_dice
+
+MOST_RETOLD = 2_000
+
+RETCON_BREAKS_PLAY = Grounds("blocked", "retcon_breaks_play", "A later command would be refused")
+
+
+class Retcon(Command, frozen=True):
+    """Correct or drop one old command, and decide all later play again with the same dice.
+
+    The reply is the last commit written. If a later command would now be refused, the game stays
+    as it was and the problem names that commit.
+    """
+
+    position: CommitPosition
+    command: Annotated[dict[str, Any], Meta(max_length=100)] | None
+    """The corrected body of the same command, or null to drop it. Its `dice` are ignored."""
+    reason: Reason
+    """Everyone can read it."""
+
+
+async def _retcon(draft: Draft, gm: Actor, retcon: Retcon) -> Travelled:
+    wrong = await standing_commit(draft, retcon.position)
+    script = await _later_play(draft, wrong)
+    if retcon.command is not None:
+        body = RULES[wrong.command.name].body
+        corrected = without_dice(shape(retcon.command, body, path="command"))
+        retcon = replace(retcon, command=to_builtins(corrected))
+        script.insert(0, (wrong, corrected))
+
+    trial = draft.branch()
+    await move_head(trial, gm, "retcon", retcon, to=wrong.header.parent or 0, reason=retcon.reason)
+    warnings = [already_seen(wrong.position)] if reveals(wrong) else []
+    for old, command in script:
+        if old is not wrong and _answers_no_choice(command, trial):
+            warnings.append(f"Commit {old.position} answered a choice that no longer opens.")
+            continue
+        try:
+            warnings += await _rewrite(trial, gm, old, command)
+        except Refusal as refusal:
+            if old is wrong or refusal.grounds.kind in ("unavailable", "broken"):
+                raise
+            return await _give_up(draft, trial, gm, retcon, _breaks_play(old, refusal))
+    draft.merge(trial)
+    return Travelled(warnings)
+
+
+async def _later_play(draft: Draft, wrong: Commit) -> list[tuple[Commit, Command]]:
+    later: list[tuple[Commit, Command]] = []
+    async for commit in draft.history.live(draft.state.table.timeline, after=wrong.position):
+        if len(later) == MOST_RETOLD:
+            detail = f"A retcon reaches back over {MOST_RETOLD:,} commits. Use an override."
+            raise LIMIT_REACHED.because(detail, field="position")
+        later.append((commit, recorded_command(commit)))
+    return later
+
+
+def _answers_no_choice(command: Command, trial: Draft) -> bool:
+    return isinstance(command, Choose) and command.pending not in trial.state.game.stage.choices
+
+
+async def _rewrite(trial: Draft, gm: Actor, old: Commit, command: Command) -> list[str]:
+    entries, _ = await retell(trial, old, command)
+    record = replace(old.command, body=to_builtins(command), origin=old.origin)
+    actor = Actor(trial.state.table.seats[old.header.seat], by=gm.by or gm.seat)
+    commit = await trial.write(actor, record, entries, replaces=old.position)
+    return [
+        f"Commit {old.position} had no dice for “{roll.label}”, so they were drawn afresh."
+        for roll, _ in commit.rolls()
+        if roll.source != "reused"
+    ]
+
+
+def _breaks_play(old: Commit, refusal: Refusal) -> Refusal:
+    detail = (
+        f"Commit {old.position} ({old.command.name}) would now be refused: {refusal.detail} "
+        "Retcon or undo that commit first."
+    )
+    return RETCON_BREAKS_PLAY.because(detail, positions=[old.position])
+
+
+async def _give_up(
+    draft: Draft, trial: Draft, gm: Actor, retcon: Retcon, refusal: Refusal
+) -> Travelled:
+    """The refusal hints at any die that was drawn on the way, so each is spent and logged."""
+    tried = [commit for commit, _ in trial.written[len(draft.written) :]]
+    drew = [commit for commit in tried if any(isinstance(e.event, Drawn) for e in commit.entries)]
+    if not drew:
+        raise refusal
+    void = RetconRefused(retcon.position, gm.seat.name, retcon.reason).to(EVERYONE)
+    for commit in drew:
+        actor = Actor(draft.state.table.seats[commit.header.seat], by=gm.by or gm.seat)
+        dice = _fresh_dice(commit.entries, draft.state.position + 1)
+        await draft.write(actor, commit.command, [*dice, void])
+    return Travelled(refusal=refusal)
+
+
+def _fresh_dice(entries: Sequence[Entry], position: int) -> list[Entry]:
+    dice = []
+    for entry in entries:
+        if isinstance(roll := entry.event, Rolled) and roll.source != "reused":
+            dice.append(replace(roll, id=roll_id(position, stem_of(roll.id))).to(entry.audience))
+        elif isinstance(entry.event, Drawn | Sealed):
+            dice.append(entry)
+    return dice
+
+
+RETCON = Journey(
+    name="retcon",
+    body=Retcon,
+    who="gm",
+    example={"position": 12, "command": None, "reason": "That roll was never called for"},
+    travel=_retcon,
+)

@@ -1,0 +1,33 @@
+"""Deciding a recorded command again: as its own seat, at its own time, with its own dice."""
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from engine.catalogue import RULES, owner_of
+from engine.commit import Commit
+from engine.decide import decide
+from engine.dice.cup import Cup
+from engine.draft import Draft
+from engine.events import GM_VIEW, Entry
+from engine.ruleset import Command, Rolling
+
+
+def recorded_command(old: Commit) -> Command:
+    return without_dice(convert(old.command.body, RULES[old.command.name].body))
+
+
+def without_dice(command: Command) -> Command:
+    return replace(command, dice=None) if isinstance(command, Rolling) else command
+
+
+async def retell(draft: Draft, old: Commit, command: Command) -> tuple[list[Entry], list[str]]:
+    """The game and dice events, and the warnings, of a command decided in an old commit's place."""
+    then = (await draft.history.states.at(old.origin - 1, GM_VIEW)).table
+    seat, name = then.seats[old.header.seat], old.command.name
+    draw = draft.state.table.draws[seat.id].number
+    cup = Cup(draft.vault.secret, seat.id, draw, kept=old.rolls())
+    decision = await draft.decision(seat, cup, old.command.seed, command)
+    decision.table = then
+    entries = decide(owner_of(name), RULES[name], command, decision)
+    repeated = [e for e in entries if e.event.LANE == "game" or e.event.TYPE.startswith("dice.")]
+    return repeated, decision.warnings

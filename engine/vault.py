@@ -1,0 +1,53 @@
+"""A campaign's secrets: the dice secret, and the hashes of its tokens.
+
+They live in a private stream beside the log, and are in no export. The vault changes only with a
+commit and in the same transaction, so a worker that is up to date with the log has today's vault.
+"""
+
+import hmac
+from base64 import b32encode
+from hashlib import sha256
+
+from msgspec import Struct, json
+
+from engine.store import Row, Store
+
+PREFIX = "vault/"
+
+Holder = tuple[str, str]
+"""The kind and id of what holds a credential, such as `("seat", "ana")`."""
+
+
+class Vault(Struct, frozen=True):
+    secret: str
+    holders: dict[str, Holder] = {}
+    """By the hash of their credential."""
+
+    def holder_of(self, credential: str) -> Holder | None:
+        return self.holders.get(_hashed(credential))
+
+    def granting(self, holder: Holder, credential: str) -> "Vault":
+        others = {hash: each for hash, each in self.holders.items() if each != holder}
+        return Vault(self.secret, others | {_hashed(credential): holder})
+
+    def row(self, campaign: str, position: int) -> Row:
+        return Row(PREFIX + campaign, position, "vault", json.encode(self))
+
+
+async def vault_at(store: Store, campaign: str, position: int) -> Vault | None:
+    """The vault as of a commit. A campaign that has none is not, or not yet, reachable."""
+    rows = await store.read("log", PREFIX + campaign, upto=position, limit=1, newest_first=True)
+    return json.decode(rows[0].data, type=Vault) if rows else None
+
+
+def mint(nonce: str, bearer: str) -> str:
+    """A new credential, made so that a retried request can be given the same one again.
+
+    Only the nonce is ever stored, and it is of no use without the credential of whoever asked.
+    """
+    digest = hmac.digest(bearer.encode(errors="replace"), nonce.encode(), "sha256")
+    return "nl_" + b32encode(digest[:25]).decode().lower()
+
+
+def _hashed(credential: str) -> str:
+    return sha256(credential.encode(errors="replace")).hexdigest()
