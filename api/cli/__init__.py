@@ -1,0 +1,15 @@
+"""The `nightledger` command."""
+
+import typer
+
+from api.cli import serve, verify
+
+app = typer.Typer(
+    help="An event-sourced campaign engine for cyberpunk tabletop games.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(serve.serve)
+app.command()(serve.openapi)
+app.command()(verify.verify)

@@ -1,0 +1,42 @@
+"""What the commands that open the database share."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Annotated, NoReturn, TypeVar
+
+import typer
+
+from engine.campaigns import Campaigns
+from engine.events import one_line
+from engine.refusals import Refusal
+from engine.store import CannotOpen, Store, open_database
+
+T = TypeVar("T")
+
+DatabaseOption = Annotated[
+    str,
+    typer.Option(
+        envvar="NIGHTLEDGER_DATABASE",
+        metavar="PATH_OR_URL",
+        help="A SQLite file, or a postgresql:// URL.",
+    ),
+]
+
+
+def fail(message: str, code: int = 1) -> NoReturn:
+    typer.echo(one_line(message), err=True)
+    raise typer.Exit(code)
+
+
+def with_campaigns(database: str, work: Callable[[Campaigns], Awaitable[T]]) -> T:
+    async def run() -> T:
+        store = Store(open_database(database))
+        try:
+            return await work(Campaigns(store))
+        finally:
+            await store.close()
+
+    try:
+        return asyncio.run(run())
+    except (CannotOpen, Refusal) as error:
+        fail(str(error))

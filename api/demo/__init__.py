@@ -1,0 +1,10 @@
+"""A demo campaign, played through real commands."""
+
+from collections.abc import Awaitable, Callable, Mapping
+
+from api.demo import softwired
+from api.demo.table import DemoTable
+
+SCRIPTS: Mapping[str, Callable[[DemoTable], Awaitable[None]]] = {
+    "softwired": softwired.play,
+}

@@ -1,0 +1,98 @@
+"""What an operation declares."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
+
+from msgspec import Meta
+
+from engine.fields import Position, SeatId
+from engine.refusals import Grounds
+from engine.ruleset import Command
+
+if TYPE_CHECKING:
+    from api.http.call import Call
+
+CAMPAIGN = "/v1/campaigns/{campaign}"
+
+Handler = Callable[["Call"], Awaitable[Any]]
+
+
+class Download(NamedTuple):
+    """A reply that is not JSON."""
+
+    media_type: str
+    chunks: AsyncIterator[bytes]
+    filename: str | None = None
+
+
+class NoQuery(Command, frozen=True):
+    pass
+
+
+class Seated(Command, frozen=True):
+    as_seat: SeatId | None = None
+    """For a GM: act and see as this seat."""
+
+
+class At(Seated, frozen=True):
+    at: Position | None = None
+    """Show what stood just after the commit at this position."""
+
+
+class Paged(At, frozen=True):
+    limit: Annotated[int, Meta(ge=1, le=1_000)] = 100
+
+
+class Ordered(Paged, frozen=True):
+    order: Literal["oldest", "newest"] = "oldest"
+    """Which end of the list comes first."""
+
+    @property
+    def newest_first(self) -> bool:
+        return self.order == "newest"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation:
+    method: Literal["GET", "POST", "DELETE"]
+    path: str
+    id: str
+    """Its operation id, which clients are generated from. It never changes."""
+    tag: str
+    description: str
+    handle: Handler
+    """Returns a document, a `Download`, or None for no content."""
+    access: Literal["anyone", "operator", "seat"] = "seat"
+    path_types: Mapping[str, Any] = field(default_factory=dict)
+    query: type[Command] = Seated
+    headers: tuple[str, ...] = ()
+    """The optional request headers that it honours."""
+    body: type[Command] | str | None = None
+    """A JSON body's type, or the media type of a file."""
+    example: Any = None
+    status: int = 200
+    reply: Any = None
+    """The type of its JSON reply."""
+    downloads: tuple[str, ...] = ()
+    """The media types of its other replies."""
+    refusals: tuple[Grounds, ...] = ()
+    """Those that it adds to what any operation of its kind may give."""
+
+    @property
+    def is_view(self) -> bool:
+        """Whether its reply depends only on the log and the seat, and so can have an ETag."""
+        return self.method == "GET" and self.access == "seat" and "If-None-Match" in self.headers
+
+
+def view(path: str, handle: Handler, *, query: type[Command] = At, **declared: Any) -> Operation:
+    """A GET under a campaign. Its description is its handler's docstring, unless one is given."""
+    declared.setdefault("description", handle.__doc__)
+    return Operation(
+        method="GET",
+        path=f"{CAMPAIGN}/{path}".rstrip("/"),
+        handle=handle,
+        query=query,
+        headers=("If-None-Match",),
+        **declared,
+    )

@@ -1,0 +1,14 @@
+"""Every operation, in the order of the API reference."""
+
+from api.http.operation import Operation
+from api.http.routes import campaigns, commands, log, rolls, seats, service, views
+
+OPERATIONS: tuple[Operation, ...] = (
+    *campaigns.OPERATIONS,
+    *seats.OPERATIONS,
+    *commands.OPERATIONS,
+    *views.OPERATIONS,
+    *log.OPERATIONS,
+    *rolls.OPERATIONS,
+    *service.OPERATIONS,
+)

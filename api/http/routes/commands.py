@@ -1,0 +1,87 @@
+"""A typed route for each command that the table or a ruleset declares."""
+
+from collections.abc import Iterator
+from inspect import cleandoc
+
+from api.http.call import Call
+from api.http.etags import etag
+from api.http.operation import CAMPAIGN, Operation
+from engine.catalogue import TABLE_RULES
+from engine.decide import require_role
+from engine.refusals import GROUNDS, Grounds
+from engine.ruleset import Declared
+from engine.rulesets import RULESETS
+from engine.time_travel import JOURNEYS
+from projections.previews import Preview, preview
+from projections.timeline import CommandReply, command_reply
+
+COMMAND_HEADERS = ("Idempotency-Key", "If-Match")
+
+
+def _command(owner: str, declared: Declared) -> Operation:
+    prefix = "" if owner == "table" else f"{owner}/"
+
+    async def handle(call: Call) -> CommandReply:
+        require_role(declared, call.actor.seat)
+        performed = await call.perform(prefix + declared.name, await call.body(declared.body))
+        call.reply_headers["etag"] = etag(performed.commit.hash, performed.actor.seat.id)
+        return command_reply(performed)
+
+    who = "Only a GM may." if declared.who == "gm" else "A player or a GM may."
+    return Operation(
+        method="POST",
+        path=f"{CAMPAIGN}/{prefix}commands/{declared.name}",
+        id=operation_id(prefix + declared.name),
+        tag=owner,
+        description=f"{cleandoc(declared.body.__doc__ or '')}\n\n{who}",
+        handle=handle,
+        headers=COMMAND_HEADERS,
+        body=declared.body,
+        example=declared.example,
+        status=201,
+        reply=CommandReply,
+        refusals=tuple(_grounds_for(owner)),
+    )
+
+
+def _preview(declared: Declared) -> Operation:
+    async def handle(call: Call) -> Preview:
+        require_role(declared, call.actor.seat)
+        command = await call.body(declared.body)
+        await call.catch_up()
+        return await preview(call.campaign, call.actor, declared.name, command)
+
+    return Operation(
+        method="POST",
+        path=f"{CAMPAIGN}/previews/{declared.name}",
+        id=f"preview_{declared.name}",
+        tag="time",
+        description=(
+            f"Preview `{declared.name}`: which commits would go, and which values would change.\n\n"
+            "It is refused as the command would be. It writes nothing, and uses no real dice."
+        ),
+        handle=handle,
+        body=declared.body,
+        example=declared.example,
+        reply=Preview,
+        refusals=tuple(_grounds_for("table")),
+    )
+
+
+def operation_id(name: str) -> str:
+    return name.replace("/", "_").replace("-", "_")
+
+
+def _grounds_for(owner: str) -> Iterator[Grounds]:
+    """Table commands, such as `choose` and `retcon`, can run any ruleset's rules."""
+    for code, grounds in GROUNDS.items():
+        of_owner = owner == "table" or code.rpartition(".")[0] in ("", owner)
+        if of_owner and grounds.kind in ("missing", "blocked", "illegal"):
+            yield grounds
+
+
+OPERATIONS = (
+    *(_command("table", declared) for declared in (*TABLE_RULES, *JOURNEYS.values())),
+    *(_preview(journey) for journey in JOURNEYS.values()),
+    *(_command(id, rule) for id, ruleset in RULESETS.items() for rule in ruleset.rules),
+)

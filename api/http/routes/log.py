@@ -1,0 +1,92 @@
+"""The log itself: its timeline, its notes, the difference between two positions, and its export."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from api.http.call import Call
+from api.http.operation import At, Download, Ordered, view
+from api.http.routes.campaigns import NDJSON
+from engine.fields import CommitPosition, Position
+from engine.table.notes import NoteWritten
+from projections.changes import Change, changes
+from projections.export import export
+from projections.pages import Page
+from projections.reading import require_position
+from projections.timeline import CommitDoc, commit_doc, history, timeline
+
+
+class ByPosition(Ordered, frozen=True):
+    after: Annotated[int, Meta(ge=0, le=2**31 - 1)] | None = None
+    """Start after the commit at this position, in the order asked for."""
+
+
+class Since(At, frozen=True, kw_only=True):
+    since: Position
+    """The position to compare with. It may lie before or after `at`."""
+
+
+class Diff(Struct, frozen=True):
+    """Each value that differs between two positions."""
+
+    since: int
+    at: int
+    changes: list[Change]
+
+
+async def _commits(call: Call) -> Page[CommitDoc, int]:
+    """List the commits, undone ones too."""
+    reading, query = await call.reading(), call.query
+    return await timeline(reading, query.after, query.limit, newest_first=query.newest_first)
+
+
+async def _commit(call: Call) -> CommitDoc:
+    """Read one commit."""
+    reading = await call.reading()
+    return commit_doc(await reading.commit(call.path["position"]), reading)
+
+
+async def _notes(call: Call) -> Page[CommitDoc, int]:
+    """List the commits that hold a note which you may read."""
+    reading, query = await call.reading(), call.query
+    return await history(
+        reading, NoteWritten.TYPE, query.after, query.limit, newest_first=query.newest_first
+    )
+
+
+async def _diff(call: Call) -> Diff:
+    """Compare two positions, value by value."""
+    reading, since = await call.reading(), call.query.since
+    require_position(since, call.campaign.state.position, field="since")
+    return Diff(since, reading.position, changes(await reading.state_at(since), reading.state))
+
+
+async def _export(call: Call) -> Download:
+    """Download the log as you may see it, for `nightledger verify` or, from a GM, for an import."""
+    reading = await call.reading()
+    return Download(NDJSON, export(reading), f"{call.campaign.id}-{reading.position}.ndjson")
+
+
+OPERATIONS = (
+    view(
+        "commits",
+        _commits,
+        id="list_commits",
+        tag="log",
+        query=ByPosition,
+        reply=Page[CommitDoc, int],
+    ),
+    view(
+        "commits/{position}",
+        _commit,
+        id="get_commit",
+        tag="log",
+        path_types={"position": CommitPosition},
+        reply=CommitDoc,
+    ),
+    view(
+        "notes", _notes, id="list_notes", tag="table", query=ByPosition, reply=Page[CommitDoc, int]
+    ),
+    view("diff", _diff, id="get_diff", tag="time", query=Since, reply=Diff),
+    view("export", _export, id="export_campaign", tag="log", downloads=(NDJSON,)),
+)

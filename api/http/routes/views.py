@@ -1,0 +1,115 @@
+"""Typed routes for each view that the table or a ruleset declares."""
+
+from collections.abc import Iterator
+from functools import partial
+from inspect import cleandoc
+from typing import Annotated, Any
+
+from api.http.call import Call
+from api.http.operation import Operation, Ordered, Paged, view
+from api.http.routes.commands import operation_id
+from api.http.routes.log import ByPosition
+from engine.decide import require_enabled
+from engine.fields import RollId, Slug, names
+from engine.history.index import subject
+from engine.options import NOT_ENABLED
+from projections.catalogue import VIEWS, path_of
+from projections.pages import Page
+from projections.reading import Reading
+from projections.timeline import CommitDoc, history
+from projections.views import Collection, Journal, Sight, Single, View, sight_of
+
+
+class ById(Paged, frozen=True):
+    after: Slug | None = None
+    """The `next` of the page before."""
+
+
+class ByRoll(Ordered, frozen=True):
+    after: RollId | None = None
+    """The `next` of the page before."""
+
+
+async def _reading(owner: str, call: Call) -> Reading:
+    require_enabled(owner, call.campaign.state.table)
+    return await call.reading()
+
+
+async def _sight(owner: str, call: Call) -> Sight[Any, Any]:
+    return sight_of(owner, (await _reading(owner, call)).state)
+
+
+async def _single(owner: str, single: Single[Any], call: Call) -> Any:
+    return single.show(await _sight(owner, call))
+
+
+async def _items(owner: str, collection: Collection[Any, Any], call: Call) -> Any:
+    return collection.page(await _sight(owner, call), call.query.after, call.query.limit)
+
+
+async def _item(owner: str, collection: Collection[Any, Any], call: Call) -> Any:
+    return collection.one(await _sight(owner, call), call.path["id"])
+
+
+async def _history(owner: str, collection: Collection[Any, Any], call: Call) -> Any:
+    reading, query, id = await _reading(owner, call), call.query, call.path["id"]
+    about = subject(path_of(owner, collection), id)
+    page = await history(reading, about, query.after, query.limit, newest_first=query.newest_first)
+    if not page.items and query.after is None:
+        collection.one(sight_of(owner, reading.state), id)  # Tell no history from no such thing.
+    return page
+
+
+async def _entries(owner: str, journal: Journal[Any], call: Call) -> Any:
+    reading, query = await _reading(owner, call), call.query
+    return await journal.page(reading, query.after, query.limit, newest_first=query.newest_first)
+
+
+async def _entry(owner: str, journal: Journal[Any], call: Call) -> Any:
+    return await journal.one(await _reading(owner, call), call.path["id"])
+
+
+def _operations(owner: str, declared: View[Any]) -> Iterator[Operation]:
+    path, about = path_of(owner, declared), cleandoc(declared.doc.__doc__ or "")
+    prefix = "" if owner == "table" else f"{owner}_"
+    name, page = operation_id(declared.name), Page[declared.doc, str]  # type: ignore[name-defined]
+
+    def get(route: str, handle: Any, id: str, summary: str, **more: Any) -> Operation:
+        return view(
+            path + route,
+            partial(handle, owner, declared),
+            id=prefix + id,
+            tag=owner,
+            description=summary,
+            path_types={"id": Annotated[Slug, names(path)]} if route else {},
+            refusals=(NOT_ENABLED,) if prefix else (),
+            **more,
+        )
+
+    if not isinstance(declared, Collection | Journal):
+        yield get("", _single, f"get_{name}", f"Read the {name}.\n\n{about}", reply=declared.doc)
+        return
+    noun, in_state = declared.noun, isinstance(declared, Collection)
+    one, query = f"get_{noun.replace(' ', '_')}", ById if in_state else ByRoll
+    listing, reading = f"List each {noun}.\n\n{about}", f"Read one {noun}.\n\n{about}"
+    yield get(
+        "", _items if in_state else _entries, f"list_{name}", listing, query=query, reply=page
+    )
+    yield get("/{id}", _item if in_state else _entry, one, reading, reply=declared.doc)
+    if isinstance(declared, Collection) and declared.has_history:
+        summary = (
+            f"Read how one {noun} came to be as it is.\n\nEach commit that touched it is listed, "
+            "undone or not, with its rolls and only the events that concern it."
+        )
+        reply = Page[CommitDoc, int]
+        yield get(
+            "/{id}/history", _history, f"{one}_history", summary, query=ByPosition, reply=reply
+        )
+
+
+OPERATIONS = tuple(
+    operation
+    for owner, views in VIEWS.items()
+    for declared in views
+    for operation in _operations(owner, declared)
+)

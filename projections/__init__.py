@@ -1,0 +1,1 @@
+"""Read models: what one viewer knows, shaped into documents."""

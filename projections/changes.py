@@ -1,0 +1,58 @@
+"""What differs between two states, in the terms of the views that a front-end already shows."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from engine.differences import differences
+from engine.state import State
+from projections.catalogue import VIEWS, path_of
+from projections.views import Collection, Sight, Single, View, sight_of
+
+
+class Change(Struct, frozen=True):
+    """One value that differs."""
+
+    view: str
+    """The path of the view that shows it, or `campaign`."""
+    id: str | None
+    """The item, in a view that is a list."""
+    field: str | None
+    """A dotted path, with list items under their ids. Null if the whole item comes or goes."""
+    before: Any
+    after: Any
+
+
+def changes(before: State, after: State) -> list[Change]:
+    """Both states must be folded for the same viewer."""
+    found = list(_changed("campaign", None, _campaign(before), _campaign(after)))
+    for owner in ("table", *(after.table.rulesets or before.table.rulesets)):
+        old, new = sight_of(owner, before), sight_of(owner, after)
+        for view in VIEWS[owner]:
+            found += _in_view(path_of(owner, view), view, old, new)
+    return found
+
+
+def _campaign(state: State) -> dict[str, Any]:
+    stage = state.game.stage
+    return {"options": stage.options, "clock": {"seconds": stage.time}, "scene": stage.scene}
+
+
+def _in_view(
+    path: str, view: View[Any], before: Sight[Any, Any], after: Sight[Any, Any]
+) -> Iterator[Change]:
+    if isinstance(view, Single):
+        yield from _changed(path, None, view.show(before), view.show(after))
+    elif isinstance(view, Collection):
+        old, new = view.items(before), view.items(after)
+        for id in {**old, **new}:
+            if not (view.self_contained and old.get(id) == new.get(id)):
+                was = view.show(old[id], before) if id in old else None
+                now = view.show(new[id], after) if id in new else None
+                yield from _changed(path, id, was, now)
+
+
+def _changed(view: str, id: str | None, before: Any, after: Any) -> Iterator[Change]:
+    for field, old, new in differences(before, after):
+        yield Change(view, id, field or None, old, new)

@@ -1,0 +1,83 @@
+"""What an undo, a redo or a retcon would do. It is tried on a draft that is never stored."""
+
+from secrets import token_hex
+
+from msgspec import Struct
+
+from engine.campaign import Campaign
+from engine.dice.events import Drawn
+from engine.draft import Actor, Draft
+from engine.log.timeline import Timeline
+from engine.perform import act
+from engine.ruleset import Command
+from engine.vault import Vault
+from projections.changes import Change, changes
+from projections.reading import Reading
+from projections.timeline import CommitDoc, EventDoc, commit_doc, event_doc
+
+MOST_SHOWN = 1_000
+
+_STAND_INS = "This retcon needs new dice. Those shown are stand-ins, and the real ones will differ."
+
+
+class Retelling(Struct, frozen=True):
+    """How a retcon would play one commit again."""
+
+    replaces: int
+    seat: str
+    events: list[EventDoc]
+
+
+class Preview(Struct, frozen=True):
+    """What would happen. Nothing has been written."""
+
+    position: int
+    """The end of the log that this was tried on."""
+    undoes: list[CommitDoc]
+    """The commits that would be taken back, oldest first."""
+    restores: list[CommitDoc]
+    """The commits that a redo would bring back."""
+    truncated: bool
+    """Whether there are more of those than the 1,000 shown."""
+    retells: list[Retelling]
+    changes: list[Change]
+    warnings: list[str]
+
+
+async def preview(campaign: Campaign, actor: Actor, name: str, command: Command) -> Preview:
+    # With a throw-away secret, no die shown here says anything about the real ones.
+    draft = Draft(campaign.history, campaign.state, Vault(token_hex(32)), token_hex)
+    reading = await Reading.of(campaign, actor.seat)
+    answer = await act(draft, actor, name, command, bearer="")
+    if refusal := answer.refusal:
+        raise refusal
+    (_, moved), *retold = draft.written
+    today, then = draft.base.table.timeline, moved.table.timeline
+    undoes = await _between(reading, today, then.head)
+    restores = await _between(reading, then, today.head)
+    drew = any(isinstance(e.event, Drawn) for commit, _ in retold for e in commit.entries)
+    return Preview(
+        position=reading.position,
+        undoes=undoes[:MOST_SHOWN],
+        restores=restores[:MOST_SHOWN],
+        truncated=max(len(undoes), len(restores)) > MOST_SHOWN,
+        retells=[
+            Retelling(
+                commit.header.replaces or 0,
+                commit.header.seat,
+                [event_doc(entry) for entry in reading.visible(commit)],
+            )
+            for commit, _ in retold
+        ],
+        changes=changes(reading.state, await draft.seen_by(actor.seat.viewer)),
+        warnings=[*answer.warnings, *[_STAND_INS] * drew],
+    )
+
+
+async def _between(reading: Reading, timeline: Timeline, after: int) -> list[CommitDoc]:
+    docs = []
+    async for commit in reading.history.live(timeline, after=after):
+        docs.append(commit_doc(commit, reading))
+        if len(docs) > MOST_SHOWN:
+            break
+    return docs

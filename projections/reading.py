@@ -1,0 +1,72 @@
+"""One seat's look at a campaign, at one position."""
+
+from collections.abc import AsyncIterator, Collection
+from dataclasses import dataclass
+
+from engine.campaign import Campaign
+from engine.commit import Commit
+from engine.events import Entry
+from engine.history import History
+from engine.log.timeline import Cut
+from engine.refusals import NOT_FOUND
+from engine.state import State
+from engine.table.record import RetconRefused
+from engine.table.state import Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    history: History
+    seat: Seat
+    state: State
+    """Folded from only what the seat may see."""
+    disclosed: frozenset[int]
+    """Today's disclosures, which hold at past positions too."""
+
+    @classmethod
+    async def of(cls, campaign: Campaign, seat: Seat, at: int | None = None) -> "Reading":
+        today = campaign.state
+        require_position(at or 0, today.position, field="at")
+        state = await campaign.history.states.at(at or today.position, seat.viewer)
+        return cls(campaign.history, seat, state, today.table.disclosed)
+
+    @property
+    def position(self) -> int:
+        return self.state.position
+
+    async def state_at(self, position: int) -> State:
+        return await self.history.states.at(position, self.seat.viewer)
+
+    async def commit(self, position: int) -> Commit:
+        require_position(position, self.position)
+        return await self.history.commits.at(position)
+
+    def visible(self, commit: Commit) -> list[Entry]:
+        return commit.seen_by(self.seat.viewer, self.disclosed)
+
+    def cut_of(self, commit: Commit) -> Cut | None:
+        """The head move that has taken this commit back, if one has."""
+        if commit.header.parent is not None:
+            return self.state.table.timeline.cut_of(commit.position)
+        if isinstance(commit.entries[-1].event, RetconRefused):
+            return Cut(commit.position, commit.position, commit.position)
+        return None
+
+    def mentioning(
+        self,
+        subjects: Collection[str],
+        *,
+        after: int = 0,
+        before: int | None = None,
+        newest_first: bool = False,
+    ) -> AsyncIterator[Commit]:
+        """Commits that may concern these subjects. Pass each through `visible`."""
+        upto = self.position if before is None else min(before - 1, self.position)
+        return self.history.index.mentioning(
+            subjects, after=after, upto=upto, newest_first=newest_first
+        )
+
+
+def require_position(position: int, last: int, *, field: str | None = None) -> None:
+    if position > last:
+        raise NOT_FOUND.because(f"There is no commit {position}. The last is {last}.", field=field)

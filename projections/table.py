@@ -1,0 +1,92 @@
+"""The views that every campaign has."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from engine.table.state import Choice, Clock, Role, Seat, Session
+from engine.table.time import moment
+from projections.reading import Reading
+from projections.views import Collection, Sight, View
+
+T = TypeVar("T")
+
+
+class GameClock(Struct, frozen=True):
+    """Fictional time, which moves only by command."""
+
+    seconds: int
+    """Since the campaign began."""
+    text: str
+    """Such as `day 2, 03:00:00`."""
+
+
+class CampaignDoc(Struct, frozen=True, kw_only=True):
+    """Where a campaign stands, and your place in it."""
+
+    id: str
+    name: str
+    rulesets: tuple[str, ...]
+    options: dict[str, dict[str, Any]]
+    position: int
+    hash: str
+    head: int
+    """The latest game commit that stands."""
+    can_redo: bool
+    clock: GameClock
+    scene: int
+    session: int | None
+    """The session under way."""
+    seat: str
+    role: Role
+    commitment: str | None
+    """Your seat's next commitment. Null at a position from before you joined."""
+
+
+def campaign_doc(reading: Reading) -> CampaignDoc:
+    table, stage = reading.state.table, reading.state.game.stage
+    draw = table.draws.get(reading.seat.id)
+    return CampaignDoc(
+        id=reading.history.campaign,
+        name=table.name,
+        rulesets=table.rulesets,
+        options=stage.options,
+        position=reading.position,
+        hash=reading.state.hash or "",
+        head=table.timeline.head,
+        can_redo=table.timeline.redoable is not None,
+        clock=GameClock(stage.time, moment(stage.time)),
+        scene=stage.scene,
+        session=table.session.number if table.session else None,
+        seat=reading.seat.id,
+        role=reading.seat.role,
+        commitment=draw.commitment if draw else None,
+    )
+
+
+def _as_stored(
+    name: str, noun: str, doc: type[T], items: Callable[[Sight[Any, Any]], Mapping[str, T]]
+) -> Collection[T, T]:
+    return Collection(
+        name=name,
+        noun=noun,
+        doc=doc,
+        items=items,
+        show=lambda item, _: item,
+        self_contained=True,
+        has_history=doc is Clock,
+    )
+
+
+VIEWS: tuple[View[Any], ...] = (
+    _as_stored("seats", "seat", Seat, lambda sight: sight.table.seats),
+    _as_stored(
+        "sessions",
+        "session",
+        Session,
+        lambda sight: {str(s.number): s for s in sight.table.sessions},
+    ),
+    _as_stored("pending", "pending choice", Choice, lambda sight: sight.stage.choices),
+    _as_stored("clocks", "clock", Clock, lambda sight: sight.stage.clocks),
+)
