@@ -1,0 +1,34 @@
+# uv builds the environment from the lock file. If it is not on the PATH, it is installed in .tools.
+PYTHON ?= python3
+UV := $(or $(shell command -v uv),.tools/bin/uv)
+RUN := $(UV) run --frozen
+
+.PHONY: run test lint format openapi wheel-check
+
+run: $(UV)
+	$(RUN) nightledger serve --demo --database $(or $(NIGHTLEDGER_DATABASE),.demo/nightledger.db)
+
+test: $(UV)
+	$(RUN) pytest -q -n auto
+
+lint: $(UV)
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+	$(RUN) nightledger openapi | cmp -s - openapi/openapi.json \
+		|| { echo "openapi/openapi.json is out of date: run make openapi"; exit 1; }
+
+format: $(UV)
+	$(RUN) ruff check --fix-only .
+	$(RUN) ruff format .
+
+openapi: $(UV)
+	$(RUN) nightledger openapi > openapi/openapi.json
+
+wheel-check: $(UV)
+	UV=$(abspath $(UV)) bash .ci/wheel-check
+
+.tools/bin/uv:
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet uv

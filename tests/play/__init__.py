@@ -1,0 +1,7 @@
+"""Random play. A ruleset joins the property tests by adding its `next_move` here."""
+
+from tests.play import softwired
+
+PLAYERS = {
+    "softwired": softwired.next_move,
+}

@@ -1,0 +1,39 @@
+"""A long stretch of seeded random play, with a record of every exchange."""
+
+from random import Random
+from typing import NamedTuple
+
+from tests.play import PLAYERS
+from tests.play import table as table_moves
+from tests.play.game import Game, Move
+from tests.support.table import Table
+
+
+class Exchange(NamedTuple):
+    move: Move
+    status: int
+    reply: dict
+
+
+class Evening:
+    def __init__(self, host, rulesets, seed, secret_word="alpha"):
+        host.luck.seed(seed)
+        self.table = Table.playing(host, *rulesets)
+        self.game = Game(self.table, Random(seed), secret_word)
+        self.rulesets = rulesets
+        self.exchanges = []
+
+    def play(self, moves):
+        for _ in range(moves):
+            move = self.next_move()
+            reply = self.table.attempt(move.seat, move.name, **move.body)
+            self.exchanges.append(Exchange(move, reply.status_code, reply.json()))
+        return self
+
+    def next_move(self):
+        game = self.game
+        if game.chance(0.6) and (pending := game.view("pending")):
+            return table_moves.answer(game, game.pick(pending))
+        if game.chance(0.2):
+            return table_moves.next_move(game)
+        return PLAYERS[game.pick(self.rulesets)](game)

@@ -1,0 +1,106 @@
+"""Random moves that any table can make, time travel among them."""
+
+from tests.play.game import HUSH, Move
+
+
+def next_move(game):
+    moves = {_pass_time: 4, _end_scene: 3, _session: 2, _note: 1, _roll: 2, _clock: 3, _dice: 1}
+    return game.weighted(moves | {_undo: 4, _redo: 2, _retcon: 3})(game)
+
+
+def answer(game, choice):
+    offered = [option["id"] for option in choice["options"]]
+    if "decline" in offered and game.chance(0.2):
+        picks = ["decline"]
+    else:
+        picks = game.rng.sample([id for id in offered if id != "decline"], choice["pick"])
+    body = {"pending": choice["id"], "options": picks}
+    if choice["needs_text"]:
+        body["text"] = "So it goes."
+    return Move(game.seat_for(choice["seat"]), "choose", body)
+
+
+def _pass_time(game):
+    unit = game.pick(["seconds", "minutes", "hours", "hours"])
+    return Move("gm", "pass-time", {unit: game.rng.randint(1, 9)})
+
+
+def _end_scene(game):
+    return Move("gm", "end-scene", {})
+
+
+def _session(game):
+    return Move("gm", "end-session" if game.table.get("gm")["session"] else "start-session", {})
+
+
+def _note(game):
+    if game.chance(0.5):
+        return Move("gm", "note", {"text": game.hush("note"), "to": []})
+    return Move(
+        game.player(), "note", {"text": "Watch the door.", "to": game.pick([None, ["ben"]])}
+    )
+
+
+def _roll(game):
+    notation = game.pick(["2d6+1", "4d6kh3", "1d4!", "d%-1d6"])
+    if game.chance(0.3):
+        body = {"notation": notation, "label": game.hush("roll"), "visibility": "private"}
+        return Move("gm", "roll", body)
+    visibility = game.pick(["public", "private", "blind"])
+    return Move(game.player(), "roll", {"notation": notation, "visibility": visibility})
+
+
+def _clock(game):
+    clocks = game.view("clocks")
+    if len(clocks) < 3:
+        hushed = game.chance(0.4)
+        id = game.hush("clock") if hushed else game.id("clock")
+        secret = hushed or game.chance(0.5)
+        return Move("gm", "start-clock", {"id": id, "name": id, "segments": 4, "secret": secret})
+    id = game.pick(clocks)["id"]
+    names = ["tick-clock", "tick-clock", "remove-clock"] + ["reveal-clock"] * (HUSH not in id)
+    return Move("gm", game.pick(names), {"clock": id})
+
+
+def _dice(game):
+    latest = game.table.get("gm", "rolls", order="newest", limit=10)["items"]
+    rolls = [roll for roll in latest if HUSH not in roll["label"]]
+    if not rolls or game.chance(0.2):
+        return Move("gm", "rotate-dice", {})
+    roll = game.pick(rolls)
+    if roll["source"] == "sealed" and roll["seat"] != "gm" and roll["label"][0] in "1234d":
+        return Move("gm", "disclose", {"position": roll["position"]})
+    return Move("gm", "override-roll", {"roll": roll["id"], "total": 7, "reason": "Fair is fair"})
+
+
+def recent_play(table, limit):
+    latest = table.get("gm", "commits", order="newest", limit=limit)["items"]
+    return [commit for commit in latest if commit["parent"] and not commit["undone"]]
+
+
+def _undo(game):
+    recent = recent_play(game.table, 4)
+    if not recent:
+        return _redo(game)
+    commit = game.pick(recent)
+    body = {"position": commit["position"], "and_later": game.chance(0.7), "reason": "A slip"}
+    return Move(game.pick(["gm", "gm", commit["seat"]]), "undo", body)
+
+
+def _redo(game):
+    return Move("gm", "redo", {})
+
+
+def _retcon(game):
+    recent = recent_play(game.table, 8)
+    if not recent:
+        return _redo(game)
+    commit = game.pick(recent)
+    body = commit["events"][0]["data"]["body"]
+    numbers = [field for field, value in body.items() if type(value) is int]
+    if numbers:
+        body[game.pick(numbers)] += game.pick([-1, 1, 4])
+    command = None if game.chance(0.4) else body
+    return Move(
+        "gm", "retcon", {"position": commit["position"], "command": command, "reason": "Oh"}
+    )

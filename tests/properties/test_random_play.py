@@ -1,0 +1,191 @@
+"""What must hold after any play at all, for every ruleset and for all of them at one table."""
+
+import json
+import re
+from collections import Counter
+from io import BytesIO
+
+import pytest
+
+from engine.catalogue import BEGINNING
+from engine.events import GM_VIEW, sees
+from engine.log.exports import export_lines
+from engine.log.verify import verify
+from engine.rulesets import RULESETS
+from engine.table.record import HeadMoved
+from tests.play import PLAYERS
+from tests.play.evening import Evening
+from tests.play.game import HUSH
+from tests.play.table import recent_play
+from tests.support.host import Host
+from tests.support.table import Table, events
+from tests.support.views import VARYING, game_views, without
+
+MOVES = 500
+VIEWERS = (GM_VIEW, "ana", "eve")
+
+
+def test_every_ruleset_has_a_random_player():
+    assert list(PLAYERS) == list(RULESETS)
+
+
+class RandomPlay:
+    rulesets: tuple[str, ...]
+    seed = 1
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def evening(cls, host):
+        return Evening(host, cls.rulesets, cls.seed).play(MOVES)
+
+    @pytest.fixture
+    def copy(self, host, evening):
+        """A fork, for tests that play on."""
+        return Table.founded(host, evening.table.send("gm", "POST", "forks", json={}))
+
+    def test_no_command_fails_or_is_refused_after_a_server_die(self, evening):
+        # The engine turns a refusal that follows a server die into a 500.
+        assert [each for each in evening.exchanges if each.status >= 500] == []
+        assert Counter(each.status for each in evening.exchanges)[201] > MOVES / 2
+
+    def test_the_state_at_every_position_matches_a_naive_model(self, host, evening):
+        async def check(campaigns):
+            history = (await campaigns.current(evening.table.id)).history
+            commits = [each async for each in history.commits.between(0, last)]
+            for viewer in VIEWERS:
+                games = naive_games(commits, viewer)
+                for position in (*range(last, 0, -37), *range(1, last + 1)):
+                    assert (await history.states.at(position, viewer)).game == games[position]
+
+        last = evening.table.position
+        host.run(check(host.campaigns))
+        with Host(host.database) as restarted:
+            restarted.run(check(restarted.campaigns))
+
+    def test_the_head_goes_where_a_stack_of_commits_says(self, evening):
+        stack, undone = [], []
+        commits = evening.table.items("gm", "commits")
+        for commit in commits:
+            request = commit["events"][0]["data"]
+            if request["name"] in ("undo", "retcon"):
+                keep = stack.index(request["body"]["position"])
+                undone.append(stack[keep:])
+                del stack[keep:]
+            elif request["name"] == "redo":
+                stack += undone.pop()
+            elif commit["parent"] is not None:
+                assert commit["parent"] == (stack[-1] if stack else 0)
+                stack.append(commit["position"])
+        game_commits = [each for each in commits if each["parent"] is not None]
+        assert [each["position"] for each in game_commits if not each["undone"]] == stack
+
+    def test_cached_state_equals_a_fresh_replay(self, host, evening):
+        seats = ("gm", "ana", "eve")
+        cached = [game_views(evening.table, seat) for seat in seats]
+        ledger = evening.table.items("ana", "rolls")
+        for _ in ("from snapshots", "from the log alone"):
+            with Host(host.database) as restarted:
+                table = evening.table.through(restarted)
+                assert [game_views(table, seat) for seat in seats] == cached
+                assert table.items("ana", "rolls") == ledger
+            host.campaigns.store.database.discard_derived()
+
+    def test_undo_restores_the_exact_earlier_state(self, copy):
+        copy.tokens["ana"] = copy.send("gm", "POST", "seats/ana/token").json()["token"]
+        for commit in recent_play(copy, 200)[::17]:
+            now = game_views(copy, "gm")
+            copy.do("gm", "undo", position=commit["position"], and_later=True, reason="Test")
+            for seat in ("gm", "ana"):
+                assert game_views(copy, seat) == game_views(copy, seat, at=commit["parent"])
+            copy.do("gm", "redo")
+            assert game_views(copy, "gm") == now
+
+    def test_a_retcon_that_changes_nothing_leaves_the_same_state(self, copy):
+        before = without_roll_positions(game_views(copy, "gm"))
+        for depth in (150, 20):
+            commit = recent_play(copy, depth)[-1]
+            same = events(commit, "table.command")[0]["body"]
+            reply = copy.do("gm", "retcon", position=commit["position"], command=same, reason="-")
+            assert [each for each in reply["warnings"] if "has been seen" not in each] == []
+            assert without_roll_positions(game_views(copy, "gm")) == before
+
+    def test_an_imported_export_gives_the_same_views(self, host, evening):
+        table = evening.table
+        imported = Table.founded(host, host.request("POST", "/v1/imports", content=table.export()))
+        imported.tokens["ana"] = imported.send("gm", "POST", "seats/ana/token").json()["token"]
+        for seat in ("gm", "ana"):
+            assert game_views(imported, seat) == game_views(table, seat)
+            assert imported.items(seat, "rolls") == table.items(seat, "rolls")
+
+    @pytest.mark.parametrize("seat", ["gm", "ana", "eve"])
+    def test_every_seats_export_verifies(self, evening, seat):
+        verdict = verify(export_lines(BytesIO(evening.table.export(seat))))
+        assert verdict.fault is None
+        assert verdict.rolls["derived"] > 0
+
+    def test_every_roll_ever_made_is_in_the_gms_ledger(self, evening):
+        table = evening.table
+        logged = [
+            body["data"]["id"] for body in bodies(table.export()) if body["type"] == "dice.rolled"
+        ]
+        replied = {roll["id"] for each in evening.exchanges for roll in each.reply.get("rolls", ())}
+        assert [roll["id"] for roll in table.items("gm", "rolls")] == logged
+        assert replied <= set(logged)
+
+    def test_campaigns_that_differ_only_in_secrets_look_the_same_to_a_player(self, host, evening):
+        twin = Evening(host, self.rulesets, self.seed, secret_word="omega").play(MOVES)
+        assert HUSH in evening.table.export().decode()
+        for seat in ("ana", "eve"):
+            known = known_to(seat, evening)
+            assert known == known_to(seat, twin)
+            assert HUSH not in json.dumps(known).lower()
+
+
+class OneRuleset(RandomPlay):
+    def test_the_random_player_gets_every_command_accepted(self, evening):
+        [id] = self.rulesets
+        accepted = {each.move.name for each in evening.exchanges if each.status == 201}
+        assert {f"{id}/{rule.name}" for rule in RULESETS[id].rules} - accepted == set()
+
+
+# A class for each, so that pytest-xdist plays each evening once and shares them out.
+for id in PLAYERS:
+    globals()[f"Test{id.title()}"] = type(f"Test{id.title()}", (OneRuleset,), {"rulesets": (id,)})
+
+
+class TestEveryRulesetAtOneTable(RandomPlay):
+    rulesets = tuple(PLAYERS)
+    seed = 2
+
+
+def naive_games(commits, viewer):
+    """The whole game after each commit, with no timeline, snapshot or cache."""
+    games = [BEGINNING.game]
+    for commit in commits:
+        game = games[-1]
+        for entry in commit.entries:
+            if isinstance(entry.event, HeadMoved):
+                game = games[entry.event.after]
+            elif entry.event.LANE == "game" and sees(viewer, entry.audience):
+                game = game.after(entry.event)
+        games.append(game)
+    return games
+
+
+def without_roll_positions(views):
+    """A reused roll has a new id, which differs only in its position."""
+    return re.sub(r"\br\d+-(?=[0-9a-f]{12})", "r-", json.dumps(views))
+
+
+def bodies(export):
+    lines = [json.loads(line) for line in export.split(b"\n")[1:-1]]
+    return [json.loads(event["body"]) for line in lines for event in line["events"] if event]
+
+
+def known_to(seat, evening):
+    table = evening.table
+    replies = [each.reply for each in evening.exchanges if each.move.seat == seat]
+    past = [game_views(table, seat, at=at) for at in range(5, table.position, 45)]
+    lists = [table.items(seat, path) for path in ("commits", "rolls", "notes")]
+    diff = table.get(seat, "diff", since=1)
+    return without(VARYING, [replies, past, lists, diff, bodies(table.export(seat))])

@@ -1,0 +1,38 @@
+"""The app, called in process through real HTTP requests."""
+
+import asyncio
+from random import Random
+
+import httpx
+
+from api.http.app import create_app
+from api.settings import Settings
+
+
+class Host:
+    def __init__(self, database, **settings):
+        self.database = database
+        self.luck = Random(0)
+        """Where dice secrets and generated ids come from. Seed it to repeat them."""
+        self.app = create_app(Settings(database=database, **settings), self._chance)
+        self.campaigns = self.app.state.services.campaigns
+        self.client = httpx.AsyncClient(
+            transport=httpx.ASGITransport(self.app), base_url="http://nightledger"
+        )
+        self._runner = asyncio.Runner()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.run(self.campaigns.store.close())
+        self._runner.close()
+
+    def run(self, coroutine):
+        return self._runner.run(coroutine)
+
+    def request(self, method, path, **more):
+        return self.run(self.client.request(method, path, **more))
+
+    def _chance(self, size):
+        return self.luck.randbytes(size).hex()
