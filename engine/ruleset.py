@@ -21,6 +21,8 @@ Who = Literal["gm", "player"]
 """The least role that may send a command. Spectators only read."""
 
 Decide = Callable[[S, C, "Context[S, Any]"], Events]
+Needs = Callable[[Any, str, "Context[Any, Any]"], None]
+When = Callable[[Any, "Context[Any, Any]"], None]
 Reaction = Callable[[S, Any, "Context[S, Any]"], Events]
 
 
@@ -71,8 +73,8 @@ class Rule(Declared, Generic[S]):
 
     decide: Decide[S, Any]
     plays: Piece[S] | None = None
-    needs: Callable[[S, str, "Context[S, Any]"], None] | None = None
-    when: Callable[[S, "Context[S, Any]"], None] | None = None
+    needs: Needs | None = None
+    when: When | None = None
 
 
 def command(
@@ -81,9 +83,9 @@ def command(
     *,
     who: Who,
     example: Mapping[str, Any],
-    plays: Piece[S] | None = None,
-    needs: Callable[[S, str, "Context[S, Any]"], None] | None = None,
-    when: Callable[[S, "Context[S, Any]"], None] | None = None,
+    plays: Piece[Any] | None = None,
+    needs: Needs | None = None,
+    when: When | None = None,
 ) -> Callable[[Decide[S, C]], Rule[S]]:
     """Declare the function below as the rule for a command.
 
