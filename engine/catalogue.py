@@ -8,7 +8,7 @@ from engine.events import Event
 from engine.ruleset import Rule
 from engine.rulesets import RULESETS
 from engine.state import Game, State
-from engine.table import choices, clocks, notes, rolls, seats, sessions, time
+from engine.table import choices, clocks, disputes, notes, rolls, seats, sessions, time
 from engine.table import record as record  # Its events come from no rule, but must be found below.
 from engine.table.state import Stage, StageEvent, Table, TableEvent
 
@@ -25,6 +25,8 @@ TABLE_RULES: tuple[Rule[Table], ...] = (
     clocks.reveal_clock,
     clocks.remove_clock,
     options.set_options,
+    disputes.dispute,
+    disputes.rule_on_dispute,
     rolls.override_roll,
     rolls.disclose,
     rolls.rotate_dice,

@@ -11,7 +11,7 @@ from engine.events import EVERYONE, GM_VIEW, Audience, Entry, Viewer, sees
 from engine.log import format
 from engine.log.format import Body, Broken, Digest, Header, Line
 from engine.state import State
-from engine.table.record import Commanded
+from engine.table.record import Commanded, RetconRefused
 
 _DECODERS = {name: json.Decoder(event) for name, event in EVENTS.items()}
 
@@ -39,6 +39,11 @@ class Commit(Struct, frozen=True):
     def origin(self) -> int:
         """Where its command was first played, before any retcon."""
         return self.command.origin or self.position
+
+    @property
+    def is_void(self) -> bool:
+        """Whether it only records the dice of a retcon that failed."""
+        return isinstance(self.entries[-1].event, RetconRefused)
 
     def rolls(self) -> Iterator[tuple[Rolled, Audience]]:
         for entry in self.entries:

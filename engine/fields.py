@@ -33,6 +33,7 @@ def names(view: str) -> Meta:
 SeatId = Annotated[Slug, names("seats")]
 RollId = Annotated[Slug, names("rolls")]
 ChoiceId = Annotated[Slug, names("pending")]
+DisputeId = Annotated[Slug, names("disputes")]
 CommitPosition = Annotated[Position, names("commits")]
 
 

@@ -14,4 +14,4 @@ async def export(reading: Reading) -> AsyncIterator[bytes]:
     campaign, state = reading.history.campaign, reading.state
     yield _encode_lines([Manifest(FORMAT, VERSION, campaign, state.position, state.hash or "")])
     async for page in reading.history.commits.pages(0, state.position):
-        yield _encode_lines(c.exported_for(reading.seat.viewer, reading.disclosed) for c in page)
+        yield _encode_lines(map(reading.exported, page))

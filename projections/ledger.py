@@ -118,13 +118,19 @@ def rolls(
 
 
 async def find_roll(reading: Reading, id: str) -> tuple[Commit, Rolled]:
+    if found := await visible_roll(reading, id):
+        return found
+    raise NOT_FOUND.because(f"There is no roll '{id}'.")
+
+
+async def visible_roll(reading: Reading, id: str) -> tuple[Commit, Rolled] | None:
     position = position_of(id)
     if position and position <= reading.position:
         commit = await reading.commit(position)
         for roll in RollFilter().rolls_in(commit, reading):
             if roll.id == id:
                 return commit, roll
-    raise NOT_FOUND.because(f"There is no roll '{id}'.")
+    return None
 
 
 async def ledger(

@@ -7,10 +7,10 @@ from engine.campaign import Campaign
 from engine.commit import Commit
 from engine.events import Entry
 from engine.history import History
+from engine.log.format import Line
 from engine.log.timeline import Cut
 from engine.refusals import NOT_FOUND
 from engine.state import State
-from engine.table.record import RetconRefused
 from engine.table.state import Seat
 
 
@@ -44,11 +44,14 @@ class Reading:
     def visible(self, commit: Commit) -> list[Entry]:
         return commit.seen_by(self.seat.viewer, self.disclosed)
 
+    def exported(self, commit: Commit) -> Line:
+        return commit.exported_for(self.seat.viewer, self.disclosed)
+
     def cut_of(self, commit: Commit) -> Cut | None:
         """The head move that has taken this commit back, if one has."""
         if commit.header.parent is not None:
             return self.state.table.timeline.cut_of(commit.position)
-        if isinstance(commit.entries[-1].event, RetconRefused):
+        if commit.is_void:
             return Cut(commit.position, commit.position, commit.position)
         return None
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from engine.table.state import Choice, Clock, Role, Seat, Session
+from engine.table.state import Choice, Clock, Dispute, Role, Seat, Session
 from engine.table.time import moment
 from projections.reading import Reading
 from projections.views import Collection, Sight, View
@@ -89,4 +89,5 @@ VIEWS: tuple[View[Any], ...] = (
     ),
     _as_stored("pending", "pending choice", Choice, lambda sight: sight.stage.choices),
     _as_stored("clocks", "clock", Clock, lambda sight: sight.stage.clocks),
+    _as_stored("disputes", "dispute", Dispute, lambda sight: sight.table.disputes),
 )

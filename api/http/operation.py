@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 CAMPAIGN = "/v1/campaigns/{campaign}"
 
+Limit = Annotated[int, Meta(ge=1, le=1_000)]
+After = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+
 Handler = Callable[["Call"], Awaitable[Any]]
 
 
@@ -41,7 +44,7 @@ class At(Seated, frozen=True):
 
 
 class Paged(At, frozen=True):
-    limit: Annotated[int, Meta(ge=1, le=1_000)] = 100
+    limit: Limit = 100
 
 
 class Ordered(Paged, frozen=True):

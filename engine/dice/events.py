@@ -20,6 +20,11 @@ class Die(Struct, frozen=True, gc=False):
     """1 if it is added, -1 if it is subtracted, 0 if it is dropped."""
 
 
+def faces(dice: tuple[Die, ...]) -> str:
+    """Such as `[6, (1), -3]`, where the 1 is dropped and the 3 subtracted."""
+    return f"[{', '.join(str(d.sign * d.face) if d.sign else f'({d.face})' for d in dice)}]"
+
+
 class Modifier(Struct, frozen=True, gc=False):
     """A number added to a roll, and where it comes from."""
 
@@ -90,12 +95,12 @@ class Rolled(Remark, frozen=True, kw_only=True, omit_defaults=True):
     outcome: str | None = None
 
     def summary(self) -> str:
-        faces = ", ".join(str(d.sign * d.face) if d.sign else f"({d.face})" for d in self.dice)
         modifiers = "".join(f" {each.value:+} {each.label}" for each in self.modifiers)
         target = "" if self.target is None else f" against {self.target}"
         outcome = f": {self.outcome.replace('_', ' ')}" if self.outcome else ""
         source = {"manual": " (physical dice)", "reused": " (same dice)"}.get(self.source, "")
-        return f"Roll “{self.label}”{source}: [{faces}]{modifiers} = {self.total}{target}{outcome}."
+        result = f"{faces(self.dice)}{modifiers} = {self.total}"
+        return f"Roll “{self.label}”{source}: {result}{target}{outcome}."
 
 
 class RollAdjusted(StageEvent, frozen=True):

@@ -41,6 +41,34 @@ class Session(Struct, frozen=True):
     """The position of the commit that ended it, once one has."""
 
 
+class Ruling(Struct, frozen=True):
+    """How a GM settled a dispute."""
+
+    position: int
+    seat: str
+    name: str
+    upheld: bool
+    """True if the complaint was right, and false if the roll stands."""
+    reason: str
+
+
+class Dispute(Struct, frozen=True, kw_only=True):
+    """A seat's objection to a roll. A GM settles it with `commands/rule-on-dispute`."""
+
+    id: str
+    position: int
+    """The commit that raised it."""
+    roll: str
+    label: str
+    """The label of the roll."""
+    seat: str
+    name: str
+    reason: str
+    audience: Audience
+    """The seats that see it besides the GMs, or null for everyone. It is the roll's."""
+    ruling: Ruling | None = None
+
+
 class Table(Struct, frozen=True):
     name: str = ""
     rulesets: tuple[str, ...] = ()
@@ -49,6 +77,7 @@ class Table(Struct, frozen=True):
     sessions: tuple[Session, ...] = ()
     disclosed: frozenset[int] = frozenset()
     """The commits whose dice everyone may see."""
+    disputes: dict[str, Dispute] = {}
     timeline: Timeline = Timeline()
 
     @property

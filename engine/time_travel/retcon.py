@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from msgspec import Meta, to_builtins
 from msgspec.structs import replace
 
-from engine.catalogue import RULES
 from engine.commit import Commit
 from engine.dice.events import Drawn, Rolled, Sealed
 from engine.dice.ids import roll_id, stem_of
@@ -26,7 +25,7 @@ from engine.time_travel.journey import (
     reveals,
     standing_commit,
 )
-from engine.time_travel.retell import recorded_command, retell, without_dice
+from engine.time_travel.retell import recorded_command, retell, rule_of, without_dice
 
 MOST_RETOLD = 2_000
 
@@ -51,8 +50,7 @@ async def _retcon(draft: Draft, gm: Actor, retcon: Retcon) -> Travelled:
     wrong = await standing_commit(draft, retcon.position)
     script = await _later_play(draft, wrong)
     if retcon.command is not None:
-        body = RULES[wrong.command.name].body
-        corrected = without_dice(shape(retcon.command, body, path="command"))
+        corrected = without_dice(shape(retcon.command, rule_of(wrong).body, path="command"))
         retcon = replace(retcon, command=to_builtins(corrected))
         script.insert(0, (wrong, corrected))
 

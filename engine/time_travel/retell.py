@@ -1,6 +1,8 @@
 """Deciding a recorded command again: as its own seat, at its own time, with its own dice."""
 
-from msgspec import convert
+from typing import Any
+
+from msgspec import ValidationError, convert
 from msgspec.structs import replace
 
 from engine.catalogue import RULES, owner_of
@@ -9,11 +11,25 @@ from engine.decide import decide
 from engine.dice.cup import Cup
 from engine.draft import Draft
 from engine.events import GM_VIEW, Entry
-from engine.ruleset import Command, Rolling
+from engine.refusals import Grounds
+from engine.ruleset import Command, Rolling, Rule
+
+OBSOLETE_COMMAND = Grounds("blocked", "obsolete_command", "An old command no longer fits the rules")
+
+
+def rule_of(old: Commit) -> Rule[Any]:
+    if old.command.name not in RULES:
+        detail = f"Today's rules do not have the command of commit {old.position}."
+        raise OBSOLETE_COMMAND.because(detail, positions=[old.position])
+    return RULES[old.command.name]
 
 
 def recorded_command(old: Commit) -> Command:
-    return without_dice(convert(old.command.body, RULES[old.command.name].body))
+    try:
+        return without_dice(convert(old.command.body, rule_of(old).body))
+    except ValidationError as error:
+        detail = f"Today's rules cannot read the command of commit {old.position}: {error}."
+        raise OBSOLETE_COMMAND.because(detail, positions=[old.position]) from None
 
 
 def without_dice(command: Command) -> Command:
@@ -28,6 +44,6 @@ async def retell(draft: Draft, old: Commit, command: Command) -> tuple[list[Entr
     cup = Cup(draft.vault.secret, seat.id, draw, kept=old.rolls())
     decision = await draft.decision(seat, cup, old.command.seed, command)
     decision.table = then
-    entries = decide(owner_of(name), RULES[name], command, decision)
+    entries = decide(owner_of(name), rule_of(old), command, decision)
     repeated = [e for e in entries if e.event.LANE == "game" or e.event.TYPE.startswith("dice.")]
     return repeated, decision.warnings

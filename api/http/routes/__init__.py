@@ -1,7 +1,7 @@
 """Every operation, in the order of the API reference."""
 
 from api.http.operation import Operation
-from api.http.routes import campaigns, commands, log, rolls, seats, service, views
+from api.http.routes import campaigns, commands, log, rolls, seats, service, sessions, views
 
 OPERATIONS: tuple[Operation, ...] = (
     *campaigns.OPERATIONS,
@@ -9,6 +9,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *commands.OPERATIONS,
     *views.OPERATIONS,
     *log.OPERATIONS,
+    *sessions.OPERATIONS,
     *rolls.OPERATIONS,
     *service.OPERATIONS,
 )

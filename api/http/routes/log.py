@@ -1,11 +1,9 @@
 """The log itself: its timeline, its notes, the difference between two positions, and its export."""
 
-from typing import Annotated
-
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from api.http.call import Call
-from api.http.operation import At, Download, Ordered, view
+from api.http.operation import After, At, Download, Limit, Ordered, Seated, view
 from api.http.routes.campaigns import NDJSON
 from engine.fields import CommitPosition, Position
 from engine.table.notes import NoteWritten
@@ -13,17 +11,27 @@ from projections.changes import Change, changes
 from projections.export import export
 from projections.pages import Page
 from projections.reading import require_position
+from projections.recheck import Recheck, recheck, recheck_one
 from projections.timeline import CommitDoc, commit_doc, history, timeline
 
 
 class ByPosition(Ordered, frozen=True):
-    after: Annotated[int, Meta(ge=0, le=2**31 - 1)] | None = None
+    after: After | None = None
     """Start after the commit at this position, in the order asked for."""
 
 
 class Since(At, frozen=True, kw_only=True):
     since: Position
     """The position to compare with. It may lie before or after `at`."""
+
+
+class Stretch(Seated, frozen=True):
+    position: Position | None = None
+    """Check only the commit at this position."""
+    after: After = 0
+    """The `next` of the page before."""
+    limit: Limit = 1_000
+    """How many commits to go through."""
 
 
 class Diff(Struct, frozen=True):
@@ -61,6 +69,18 @@ async def _diff(call: Call) -> Diff:
     return Diff(since, reading.position, changes(await reading.state_at(since), reading.state))
 
 
+async def _recheck(call: Call) -> Recheck:
+    """Decide recorded commands again, with their dice, under today's rules.
+
+    It lists each commit that would now come out differently, and changes nothing. To check a whole
+    campaign, follow `next`. Only a GM may.
+    """
+    reading, query = await call.reading(), call.query
+    if query.position:
+        return await recheck_one(reading, query.position)
+    return await recheck(reading, query.after, query.limit)
+
+
 async def _export(call: Call) -> Download:
     """Download the log as you may see it, for `nightledger verify` or, from a GM, for an import."""
     reading = await call.reading()
@@ -88,5 +108,6 @@ OPERATIONS = (
         "notes", _notes, id="list_notes", tag="table", query=ByPosition, reply=Page[CommitDoc, int]
     ),
     view("diff", _diff, id="get_diff", tag="time", query=Since, reply=Diff),
+    view("recheck", _recheck, id="recheck", tag="log", query=Stretch, reply=Recheck),
     view("export", _export, id="export_campaign", tag="log", downloads=(NDJSON,)),
 )

@@ -1,44 +1,94 @@
-"""The roll ledger."""
+"""The roll ledger, its receipts and its statistics."""
+
+from typing import Literal
 
 from api.http.call import Call
-from api.http.operation import view
-from api.http.routes.views import ByRoll
+from api.http.operation import At, Download, Limit, view
 from engine.dice.events import Source
 from engine.fields import Position, RollId, SeatId, Slug
-from projections.ledger import LedgerRoll, RollFilter, find_roll, ledger, ledger_rolls
+from projections.ledger import LedgerRoll, RollFilter, ledger
 from projections.pages import Page
+from projections.receipts import Receipt, receipt
+from projections.spreadsheet import ledger_csv
+from projections.statistics import Statistics, statistics
+
+CSV = "text/csv"
 
 
-class Filtered(ByRoll, frozen=True):
+class Whose(At, frozen=True):
     seat: SeatId | None = None
     """Only rolls from this seat's commands."""
     character: Slug | None = None
     """Only rolls made for this character."""
     session: Position | None = None
     """Only rolls from this session."""
+
+
+class Filtered(Whose, frozen=True):
     source: Source | None = None
     """Only rolls whose dice came from here."""
     undone: bool | None = None
     """Only rolls that are undone, or only those that stand."""
 
+    @property
+    def wanted(self) -> RollFilter:
+        return RollFilter(self.seat, self.character, self.session, self.source, self.undone)
+
+
+class FilteredPage(Filtered, frozen=True):
+    after: RollId | None = None
+    """The `next` of the page before."""
+    limit: Limit = 100
+    order: Literal["oldest", "newest"] = "oldest"
+    """Which end of the list comes first."""
+
 
 async def _rolls(call: Call) -> Page[LedgerRoll, str]:
     """List the rolls that you may see, undone ones too."""
     reading, query = await call.reading(), call.query
-    wanted = RollFilter(query.seat, query.character, query.session, query.source, query.undone)
-    return await ledger(reading, wanted, query.after, query.limit, newest_first=query.newest_first)
+    newest_first = query.order == "newest"
+    return await ledger(reading, query.wanted, query.after, query.limit, newest_first=newest_first)
 
 
-async def _roll(call: Call) -> LedgerRoll:
-    """Read one roll."""
-    reading = await call.reading()
-    [roll] = await ledger_rolls(reading, [await find_roll(reading, call.path["id"])])
-    return roll
+async def _csv(call: Call) -> Download:
+    """Download the rolls that you may see, as CSV.
+
+    Text that a spreadsheet would run as a formula gets an apostrophe before it.
+    """
+    rows = ledger_csv(await call.reading(), call.query.wanted)
+    return Download(CSV, rows, f"{call.campaign.id}-rolls.csv")
+
+
+async def _receipt(call: Call) -> Receipt:
+    """Read a roll's receipt: what it caused, how far it can be trusted, and how to check it."""
+    return await receipt(await call.reading(), call.path["id"])
+
+
+async def _statistics(call: Call) -> Statistics:
+    """Count the faces of each seat's dice, against what fair dice would show."""
+    reading, query = await call.reading(), call.query
+    return await statistics(reading, RollFilter(query.seat, query.character, query.session))
 
 
 OPERATIONS = (
-    view("rolls", _rolls, id="list_rolls", tag="dice", query=Filtered, reply=Page[LedgerRoll, str]),
     view(
-        "rolls/{id}", _roll, id="get_roll", tag="dice", path_types={"id": RollId}, reply=LedgerRoll
+        "rolls",
+        _rolls,
+        id="list_rolls",
+        tag="dice",
+        query=FilteredPage,
+        reply=Page[LedgerRoll, str],
+    ),
+    view("rolls.csv", _csv, id="download_rolls", tag="dice", query=Filtered, downloads=(CSV,)),
+    view(
+        "rolls/{id}", _receipt, id="get_roll", tag="dice", path_types={"id": RollId}, reply=Receipt
+    ),
+    view(
+        "dice/statistics",
+        _statistics,
+        id="get_dice_statistics",
+        tag="dice",
+        query=Whose,
+        reply=Statistics,
     ),
 )

@@ -1,0 +1,64 @@
+"""Looking back at a session. Sessions themselves are listed with the other views."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from api.http.call import Call
+from api.http.operation import After, Download, Paged, view
+from engine.fields import Position, names
+from projections.markdown import markdown
+from projections.pages import Page
+from projections.recap import Recap, recap
+from projections.replay import Step, replay
+
+MARKDOWN = "text/markdown"
+
+_SESSION = {"id": Annotated[Position, names("sessions")]}
+
+
+class Onward(Paged, frozen=True):
+    after: After = 0
+    """Start after the commit at this position."""
+
+
+async def _recap(call: Call) -> Recap:
+    """Read the story of a session, as far as you know it."""
+    return await recap(await call.reading(), call.path["id"])
+
+
+async def _recap_markdown(call: Call) -> Download:
+    """Read the story of a session as Markdown, with users' text escaped."""
+    return Download(MARKDOWN, _whole(markdown(await _recap(call))))
+
+
+async def _whole(text: str) -> AsyncIterator[bytes]:
+    yield text.encode()
+
+
+async def _replay(call: Call) -> Page[Step, int]:
+    """Step through a session's commits, undone ones too, with what each changed."""
+    return await replay(await call.reading(), call.path["id"], call.query.after, call.query.limit)
+
+
+OPERATIONS = (
+    view(
+        "sessions/{id}/recap", _recap, id="get_recap", tag="time", path_types=_SESSION, reply=Recap
+    ),
+    view(
+        "sessions/{id}/recap.md",
+        _recap_markdown,
+        id="get_recap_markdown",
+        tag="time",
+        path_types=_SESSION,
+        downloads=(MARKDOWN,),
+    ),
+    view(
+        "sessions/{id}/replay",
+        _replay,
+        id="replay_session",
+        tag="time",
+        path_types=_SESSION,
+        query=Onward,
+        reply=Page[Step, int],
+    ),
+)

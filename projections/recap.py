@@ -1,0 +1,146 @@
+"""The story of a session as it now stands, as far as one viewer knows it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.commit import Commit
+from engine.dice.events import Committed, Drawn, Rolled, Sealed
+from engine.events import one_line
+from engine.state import State
+from engine.table.record import Commanded
+from engine.table.seats import Grant
+from engine.table.sessions import SessionEnded, SessionStarted
+from engine.table.time import SceneEnded
+from projections.catalogue import VIEWS, path_of
+from projections.changes import Change, changes
+from projections.reading import Reading
+from projections.replay import commits_of, find_session
+from projections.views import Collection, sight_of
+
+MOST_COMMITS = 10_000
+
+_BOOKKEEPING = (Commanded, Committed, Drawn, Sealed, Grant, SessionStarted, SessionEnded)
+
+
+class Moment(Struct, frozen=True):
+    """One thing that happened."""
+
+    type: str
+    summary: str
+    """One line of plain text. It may quote what users wrote."""
+    secret: bool
+    """Whether some at the table may not see it."""
+
+
+class Beat(Struct, frozen=True):
+    """What came of one command."""
+
+    position: int
+    seat: str
+    moments: list[Moment]
+
+
+class Scene(Struct, frozen=True):
+    """A stretch of play, up to an `end-scene` or the end of the session."""
+
+    title: str | None
+    beats: list[Beat]
+
+
+class Outcome(Struct, frozen=True):
+    """How the session left one thing."""
+
+    name: str
+    changes: list[Change]
+
+
+class Recap(Struct, frozen=True, kw_only=True):
+    """The story of a session. Undone play is left out, and retconned play is in its old place."""
+
+    campaign: str
+    """Its name."""
+    session: int
+    title: str | None
+    started_at: str
+    ended_at: str | None
+    present: list[str]
+    """The names of the seats that acted."""
+    rolls: int
+    """How many of its rolls stand."""
+    undone: int
+    """How many of its commits were taken back."""
+    scenes: list[Scene]
+    outcomes: list[Outcome]
+    truncated: bool
+    """Whether it has more than the 10,000 commits told here. Its replay has them all."""
+
+
+async def recap(reading: Reading, number: int) -> Recap:
+    session, table = find_session(reading, number), reading.state.table
+    commits: list[Commit] = []
+    truncated = False
+    async for commit in commits_of(reading, session):
+        if truncated := len(commits) == MOST_COMMITS:
+            break
+        commits.append(commit)
+    standing = [commit for commit in commits if not reading.cut_of(commit)]
+    return Recap(
+        campaign=table.name,
+        session=number,
+        title=session.title,
+        started_at=(await reading.commit(session.started)).header.at,
+        ended_at=(await reading.commit(session.ended)).header.at if session.ended else None,
+        present=[table.seats[id].name for id in dict.fromkeys(c.header.seat for c in commits)],
+        rolls=sum(isinstance(e.event, Rolled) for c in standing for e in reading.visible(c)),
+        undone=len(commits) - len(standing),
+        scenes=[scene for scene in _scenes(reading, commits) if scene.beats or scene.title],
+        outcomes=await _outcomes(reading, [c for c in standing if c.header.parent is not None]),
+        truncated=truncated,
+    )
+
+
+def _scenes(reading: Reading, commits: Sequence[Commit]) -> Iterator[Scene]:
+    beats: list[Beat] = []
+    for commit in sorted(commits, key=lambda commit: commit.origin):
+        moments, ending, undone = [], None, reading.cut_of(commit)
+        for entry in reading.visible(commit):
+            event = entry.event
+            if undone and (event.LANE == "game" or isinstance(event, Rolled)):
+                continue
+            if isinstance(event, SceneEnded):
+                ending = event
+            elif not isinstance(event, _BOOKKEEPING):
+                secret = entry.audience is not None
+                moments.append(Moment(event.TYPE, one_line(event.summary()), secret))
+        if moments:
+            beats.append(Beat(commit.position, commit.header.seat, moments))
+        if ending:
+            yield Scene(ending.title, beats)
+            beats = []
+    yield Scene(None, beats)
+
+
+async def _outcomes(reading: Reading, play: Sequence[Commit]) -> list[Outcome]:
+    if not play:
+        return []
+    after = await reading.state_at(play[-1].position)
+    before = replace(await reading.state_at(play[0].header.parent or 0), table=after.table)
+    names = _names(before) | _names(after)
+    by_item = groupby(changes(before, after), lambda change: (change.view, change.id))
+    return [
+        Outcome(names.get((view, id)) or view.rpartition("/")[2].capitalize(), list(changed))
+        for (view, id), changed in by_item
+    ]
+
+
+def _names(state: State) -> dict[tuple[str, str | None], str]:
+    return {
+        (path_of(owner, view), id): getattr(item, "name", None) or view.noun.capitalize()
+        for owner in ("table", *state.table.rulesets)
+        for view in VIEWS[owner]
+        if isinstance(view, Collection)
+        for id, item in view.items(sight_of(owner, state)).items()
+    }
