@@ -118,9 +118,7 @@ class Campaign:
         try:
             await self._store.append(draft.rows)
         except Conflict:
-            # If an acknowledgement was lost and the write retried, the rival is our own commit.
-            if await self.history.commits.hash_at(draft.state.position) != draft.state.hash:
-                return False
+            return False
         self.history.commits.remember(commit for commit, _ in draft.written)
         for _, state in draft.written:
             self.history.states.remember(state, GM_VIEW)

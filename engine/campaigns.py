@@ -2,14 +2,14 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from secrets import token_hex
 
 from engine import vault
 from engine.campaign import Campaign
 from engine.draft import Chance
 from engine.store import Store
+from engine.watchers import Watchers
 
 MOST_CACHED = 512
 
@@ -18,11 +18,11 @@ class Campaigns:
     def __init__(self, store: Store, chance: Chance = token_hex) -> None:
         self.store, self.chance = store, chance
         self._cached: OrderedDict[str, Campaign] = OrderedDict()
-        self._watchers: dict[str, set[asyncio.Event]] = {}
+        self._watchers = Watchers(store)
 
     async def cached(self, id: str) -> Campaign:
         """A campaign that may be behind the store, which is enough to write to it."""
-        campaign = self._cached.get(id) or Campaign(id, self.store, self.chance, self.stir)
+        campaign = self._cached.get(id) or Campaign(id, self.store, self.chance, self._committed)
         if not campaign.state.position:
             await self._load(campaign)
         self._cached[id] = campaign
@@ -40,21 +40,16 @@ class Campaigns:
     async def ids(self) -> list[str]:
         return [name.removeprefix(vault.PREFIX) for name in await self.store.streams(vault.PREFIX)]
 
-    @contextmanager
-    def watch(self, id: str) -> Iterator[asyncio.Event]:
-        """An event that is set whenever the campaign may have new commits."""
-        stirred = asyncio.Event()
-        self._watchers.setdefault(id, set()).add(stirred)
-        try:
-            yield stirred
-        finally:
-            self._watchers[id].discard(stirred)
-            if not self._watchers[id]:
-                del self._watchers[id]
+    def watch(self, id: str) -> AbstractContextManager[asyncio.Event]:
+        """An event that is set whenever the campaign may have new commits, from any process."""
+        return self._watchers.watch(id)
 
     def stir(self, id: str) -> None:
-        for stirred in self._watchers.get(id, ()):
-            stirred.set()
+        self._watchers.stir(id)
+
+    def _committed(self, id: str) -> None:
+        self.stir(id)
+        self.store.database.announce(id)
 
     async def _load(self, campaign: Campaign) -> None:
         self._cached[campaign.id] = campaign  # Requests that arrive meanwhile share this load.

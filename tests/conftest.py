@@ -1,8 +1,11 @@
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("tests.support", "tests.play")
 
 from tests.support.host import Host  # noqa: E402
+from tests.support.postgres import Cluster, binaries, scratch_database  # noqa: E402
 from tests.support.server import Server  # noqa: E402
 
 
@@ -18,3 +21,29 @@ def server(tmp_path):
     """`nightledger serve` in a process of its own."""
     with Server(str(tmp_path / "log.db")) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A PostgreSQL server of the tests' own. A test that stops it starts it again."""
+    if not binaries():
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("PostgreSQL is not installed. Most tests can use NIGHTLEDGER_TEST_POSTGRES=URL.")
+    with Cluster() as running:
+        yield running
+
+
+@pytest.fixture
+def postgres(request):
+    """The URL of an empty PostgreSQL database."""
+    server = os.environ.get("NIGHTLEDGER_TEST_POSTGRES") or request.getfixturevalue("cluster").url
+    with scratch_database(server) as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def location(request, tmp_path):
+    """Where to find an empty database, of each kind in turn."""
+    if request.param == "sqlite":
+        return str(tmp_path / "log.db")
+    return request.getfixturevalue("postgres")

@@ -16,6 +16,10 @@ PAGE = 200
 _RECENT = 24
 
 
+def stream_of(campaign: str) -> str:
+    return f"log/{campaign}"
+
+
 def page_end(position: int) -> int:
     """The end of the page that holds the commit after this position."""
     return position - position % PAGE + PAGE
@@ -24,7 +28,7 @@ def page_end(position: int) -> int:
 class Commits:
     def __init__(self, store: Store, campaign: str) -> None:
         self.store, self.campaign = store, campaign
-        self._stream = f"log/{campaign}"
+        self._stream = stream_of(campaign)
         self._recent: deque[Commit] = deque(maxlen=_RECENT)
 
     def row(self, position: int, line: Line) -> Row:

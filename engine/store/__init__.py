@@ -6,8 +6,22 @@ from engine.store.database import CannotOpen, Conflict, Database, Row
 from engine.store.sqlite import SQLite
 from engine.store.store import Store
 
-__all__ = ["CannotOpen", "Conflict", "Database", "Row", "Store", "open_database"]
+__all__ = ["CannotOpen", "Conflict", "Database", "Row", "Store", "database_at", "open_database"]
 
 
 def open_database(location: str) -> Database:
+    """The database at a path or URL, reached and set up."""
+    database = database_at(location)
+    database.set_up()
+    return database
+
+
+def database_at(location: str) -> Database:
+    """A database that was set up before. It is not reached until it is used, so it may be away."""
+    if location.startswith(("postgresql://", "postgres://")):
+        from engine.store.postgres import Postgres  # SQLite's users never import psycopg.
+
+        return Postgres(location)
+    if "://" in location:
+        raise CannotOpen("The database must be a SQLite file's path, or a postgresql:// URL.")
     return SQLite(Path(location).expanduser())

@@ -1,7 +1,7 @@
 """What the engine needs of a database, on eventsourcing's aggregate recorders. All of it blocks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
@@ -12,9 +12,12 @@ from eventsourcing.persistence import (
     StoredEvent,
 )
 
-from engine.refusals import UNAVAILABLE
+from engine.refusals import UNAVAILABLE, Refusal
 
 SCHEMA_VERSION = 1
+
+PATIENCE = 5
+"""The seconds that a call waits for a database that is locked or silent."""
 
 Shelf = Literal["log", "derived"]
 """The log is append-only. What is derived from it may be overwritten or deleted at any time."""
@@ -38,6 +41,10 @@ class CannotOpen(Exception):
 class Database(ABC):
     def __init__(self, log: AggregateRecorder, derived: AggregateRecorder) -> None:
         self._recorders: dict[Shelf, AggregateRecorder] = {"log": log, "derived": derived}
+
+    @abstractmethod
+    def set_up(self) -> None:
+        """Create the schema or check its version, or raise `CannotOpen`. Processes may race."""
 
     def insert(self, shelf: Shelf, rows: Sequence[Row]) -> None:
         """Write all of the rows durably, or none."""
@@ -65,8 +72,20 @@ class Database(ABC):
         """The log's streams whose names start with a prefix, in order."""
 
     @abstractmethod
+    def last_positions(self, streams: Sequence[str]) -> dict[str, int]:
+        """Where each of these streams of the log ends, in one query. An empty one ends at 0."""
+
+    @abstractmethod
     def discard_derived(self, *, but_prefix: str | None = None) -> None:
         """Delete derived rows, sparing the streams whose names start with a prefix."""
+
+    @abstractmethod
+    def announce(self, word: str) -> None:
+        """Pass a word to the other processes that listen. It may be lost. This does not block."""
+
+    @abstractmethod
+    def listen(self, hear: Callable[[str], object]) -> None:
+        """From now on, call `hear` in some thread with each word that others announce."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -79,8 +98,13 @@ def translated_errors() -> Iterator[None]:
     except IntegrityError as error:
         raise Conflict from error
     except PersistenceError as error:
-        detail = "The store did not answer. Try again, with the same Idempotency-Key."
-        raise UNAVAILABLE.because(detail) from error
+        raise unavailable() from error
+
+
+def unavailable() -> Refusal:
+    return UNAVAILABLE.because(
+        "The database is away, busy or full. Try again, with the same Idempotency-Key."
+    )
 
 
 def require_known_schema(version: int) -> None:

@@ -1,23 +1,25 @@
 """SQLite: one file, in WAL mode, synced in full at every commit."""
 
+import json
 import sqlite3
-from contextlib import closing
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
-from eventsourcing.sqlite import (
-    SQLiteAggregateRecorder,
-    SQLiteConnection,
-    SQLiteConnectionPool,
-    SQLiteDatastore,
-)
+from eventsourcing.persistence import IntegrityError, OperationalError, StoredEvent
+from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteCursor, SQLiteDatastore
 
 from engine.store.database import (
+    PATIENCE,
     SCHEMA_VERSION,
     CannotOpen,
     Database,
     require_known_schema,
     translated_errors,
 )
+from engine.store.pool import Pool
 
 # The recorder's own table is WITHOUT ROWID, which suits small rows. Commits are kilobytes.
 _TABLE = """
@@ -38,51 +40,140 @@ _SCHEMA = (
     _GUARD.format("insert", _ALREADY_THERE),
     f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
+_LAST_POSITIONS = """
+    SELECT value, (SELECT coalesce(max(originator_version), 0) FROM log WHERE originator_id = value)
+    FROM json_each(?)"""
+
+_ROWS_PER_STATEMENT = 240  # Some builds allow only 999 parameters.
 
 
-class _DurablePool(SQLiteConnectionPool):
-    def _create_connection(self) -> SQLiteConnection:
-        connection = super()._create_connection()
-        connection.cursor().execute("PRAGMA synchronous = FULL")
-        return connection
+class _Datastore(SQLiteDatastore):
+    def __init__(self, path: Path) -> None:
+        self.originator_id_type = "text"
+        self._connections = Pool(lambda: connect(path))
+
+    @contextmanager
+    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
+        """Each statement is a transaction of its own, unless the caller begins a longer one."""
+        try:
+            connection = self._connections.take()
+            try:
+                yield SQLiteCursor(connection.cursor())
+            finally:
+                if connection.in_transaction:
+                    connection.rollback()
+                self._connections.put_back(connection)
+        except sqlite3.IntegrityError as error:
+            raise IntegrityError(error) from error
+        except sqlite3.Error as error:
+            raise OperationalError(error) from error
+
+    def close(self) -> None:
+        self._connections.close_idle()
+
+
+class _Recorder(SQLiteAggregateRecorder):
+    def __init__(self, datastore: _Datastore, table: str, verb: str) -> None:
+        super().__init__(datastore, table)
+        self._insert = f"{verb} INTO {table} VALUES "
+
+    def _insert_events(
+        self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **_: Any
+    ) -> None:
+        # After each statement, this thread queues for the GIL behind the event loop. So use few.
+        starts = range(0, len(stored_events), _ROWS_PER_STATEMENT)
+        if len(starts) > 1:
+            c.execute("BEGIN IMMEDIATE")
+        for start in starts:
+            events = stored_events[start : start + _ROWS_PER_STATEMENT]
+            rows = [(e.originator_id, e.originator_version, e.topic, e.state) for e in events]
+            values = ",".join(["(?,?,?,?)"] * len(rows))
+            c.execute(self._insert + values, [value for row in rows for value in row])
+        if len(starts) > 1:
+            c.execute("COMMIT")
 
 
 class SQLite(Database):
     def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self._datastore = _Datastore(self.path)
+        super().__init__(
+            _Recorder(self._datastore, "log", "INSERT"),
+            _Recorder(self._datastore, "derived", "INSERT OR REPLACE"),
+        )
+
+    def set_up(self) -> None:
         try:
-            _set_up(path)
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not self.path.exists():
+                self.path.touch(mode=0o600)  # It holds the dice secrets.
+            with closing(connect(self.path)) as connection:
+                _create_schema(connection)
+                _enter_wal_mode(connection)
         except (OSError, sqlite3.Error) as error:
-            raise CannotOpen(f"{path} cannot be opened as a SQLite database: {error}.") from error
-        uri = path.resolve().as_uri()
-        self._datastore = SQLiteDatastore(uri, originator_id_type="text")
-        self._datastore.pool = _DurablePool(db_name=uri, pool_size=8)
-        derived = SQLiteAggregateRecorder(self._datastore, "derived")
-        derived.insert_events_statement = "INSERT OR REPLACE INTO derived VALUES (?,?,?,?)"
-        super().__init__(SQLiteAggregateRecorder(self._datastore, "log"), derived)
+            message = f"{self.path} cannot be opened as a SQLite database: {error}."
+            raise CannotOpen(message) from error
 
     def streams(self, prefix: str) -> list[str]:
         query = "SELECT DISTINCT originator_id FROM log WHERE originator_id GLOB ? ORDER BY 1"
-        with translated_errors(), self._datastore.transaction(commit=False) as cursor:
-            cursor.execute(query, (f"{prefix}*",))
-            return [stream for (stream,) in cursor.fetchall()]
+        return [stream for (stream,) in self._execute(query, f"{prefix}*")]
+
+    def last_positions(self, streams: Sequence[str]) -> dict[str, int]:
+        return dict(self._execute(_LAST_POSITIONS, json.dumps(streams)))
 
     def discard_derived(self, *, but_prefix: str | None = None) -> None:
         spared = f"{but_prefix}*" if but_prefix else ""
-        with translated_errors(), self._datastore.transaction(commit=True) as cursor:
-            cursor.execute("DELETE FROM derived WHERE originator_id NOT GLOB ?", (spared,))
+        self._execute("DELETE FROM derived WHERE originator_id NOT GLOB ?", spared)
+
+    def announce(self, word: str) -> None:
+        """SQLite has no channel between processes. They learn of each other's rows by polling."""
+
+    def listen(self, hear: Callable[[str], object]) -> None:
+        """See `announce`."""
 
     def close(self) -> None:
         self._datastore.close()
 
+    def _execute(self, statement: str, *parameters: object) -> list[Any]:
+        with translated_errors(), self._datastore.transaction(commit=True) as cursor:
+            cursor.execute(statement, parameters)
+            return list(cursor.fetchall())
 
-def _set_up(path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if not path.exists():
-        path.touch(mode=0o600)  # It holds the dice secrets.
-    with closing(sqlite3.connect(path, isolation_level=None, timeout=30)) as connection:
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Connect to a file that exists."""
+    uri = f"{path.as_uri()}?mode=rw"
+    connection = sqlite3.connect(
+        uri, uri=True, timeout=PATIENCE, isolation_level=None, check_same_thread=False
+    )
+    connection.row_factory = sqlite3.Row
+    connection.execute("PRAGMA synchronous = FULL")
+    return connection
+
+
+def schema_version(connection: sqlite3.Connection) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    require_known_schema(version)
+    return version
+
+
+def _create_schema(connection: sqlite3.Connection) -> None:
+    if schema_version(connection) < SCHEMA_VERSION:
         connection.execute("BEGIN IMMEDIATE")  # Processes that start together take turns.
-        require_known_schema(connection.execute("PRAGMA user_version").fetchone()[0])
-        for statement in _SCHEMA:
-            connection.execute(statement)
+        if schema_version(connection) < SCHEMA_VERSION:
+            for statement in _SCHEMA:
+                connection.execute(statement)
         connection.execute("COMMIT")
-        connection.execute("PRAGMA journal_mode = WAL")
+
+
+def _enter_wal_mode(connection: sqlite3.Connection) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            # SQLite does not wait for this lock, since that could deadlock.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)

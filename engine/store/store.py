@@ -2,19 +2,28 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from time import perf_counter
+from typing import TypeVar
 
 from engine.refusals import Refusal
 from engine.store.database import Conflict, Database, Row, Shelf
+from engine.store.fuse import Fuse
+
+T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
+Observer = Callable[[Sequence[Exception | None], float], None]
+"""Is told how each append of a group ended, and how many seconds the group took."""
+
 
 class Store:
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    def __init__(self, database: Database, observe: Observer = lambda *_: None) -> None:
+        self.database, self._observe = database, observe
+        self._read_fuse, self._write_fuse = Fuse(), Fuse()
         self._readers = ThreadPoolExecutor(4, "nightledger-reader")
         self._writer = ThreadPoolExecutor(1, "nightledger-writer")
         self._waiting: list[tuple[Sequence[Row], asyncio.Future[None]]] = []
@@ -42,10 +51,13 @@ class Store:
         newest_first: bool = False,
     ) -> list[Row]:
         select = partial(self.database.select, shelf, stream, after=after, upto=upto, limit=limit)
-        return await asyncio.wrap_future(self._readers.submit(select, newest_first=newest_first))
+        return await self._ask(partial(select, newest_first=newest_first))
 
     async def streams(self, prefix: str) -> list[str]:
-        return await asyncio.wrap_future(self._readers.submit(self.database.streams, prefix))
+        return await self._ask(partial(self.database.streams, prefix))
+
+    async def last_positions(self, streams: Sequence[str]) -> dict[str, int]:
+        return await self._ask(partial(self.database.last_positions, streams))
 
     def keep(self, row: Row) -> None:
         """Save a derived row in the background. If that fails, it is derived again when needed."""
@@ -56,13 +68,19 @@ class Store:
             await self._writing
         await asyncio.to_thread(self._writer.shutdown)
         await asyncio.to_thread(self._readers.shutdown)
-        self.database.close()
+        await asyncio.to_thread(self.database.close)
+
+    def _ask(self, query: Callable[[], T]) -> asyncio.Future[T]:
+        return asyncio.wrap_future(self._readers.submit(self._read_fuse.call, query))
 
     async def _write_waiting(self) -> None:
         while self._waiting:
             group, self._waiting = self._waiting, []
+            started = perf_counter()
             writing = self._writer.submit(self._write, [rows for rows, _ in group])
-            for (_, done), error in zip(group, await asyncio.wrap_future(writing), strict=True):
+            errors = await asyncio.wrap_future(writing)
+            self._observe(errors, perf_counter() - started)
+            for (_, done), error in zip(group, errors, strict=True):
                 if error is None:
                     done.set_result(None)
                 else:
@@ -71,7 +89,7 @@ class Store:
 
     def _write(self, appends: list[Sequence[Row]]) -> list[Exception | None]:
         try:
-            self.database.insert("log", [row for rows in appends for row in rows])
+            self._insert("log", [row for rows in appends for row in rows])
         except Exception as error:
             if isinstance(error, Conflict) and len(appends) > 1:
                 return [self._write([rows])[0] for rows in appends]
@@ -80,6 +98,9 @@ class Store:
 
     def _keep(self, row: Row) -> None:
         try:
-            self.database.insert("derived", [row])
+            self._insert("derived", [row])
         except (Refusal, Conflict):
             logger.warning("A derived row could not be saved.")
+
+    def _insert(self, shelf: Shelf, rows: Sequence[Row]) -> None:
+        self._write_fuse.call(partial(self.database.insert, shelf, rows))

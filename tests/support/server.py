@@ -19,6 +19,14 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def children_of(parent):
+    """The command line of each live child of a process, by its id."""
+    columns = ["-o", "pid=", "-o", "ppid=", "-o", "args="]
+    listing = subprocess.check_output(["ps", "-A", "-ww", *columns], text=True, errors="replace")
+    rows = (line.split(maxsplit=2) for line in listing.splitlines())
+    return {int(pid): command for pid, ppid, command in rows if int(ppid) == parent}
+
+
 class Server:
     def __init__(self, database, *flags, **environment):
         self.database, self.port = database, free_port()
@@ -59,6 +67,12 @@ class Server:
         if self.process.poll() is None:
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
+
+    @property
+    def workers(self):
+        """The process ids of the workers of a server that has several."""
+        children = children_of(self.process.pid)
+        return [pid for pid, command in children.items() if "spawn_main" in command]
 
     @property
     def output(self):

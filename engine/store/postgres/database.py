@@ -1,0 +1,138 @@
+"""The store's contract, on eventsourcing's PostgreSQL aggregate recorder."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from inspect import unwrap
+from operator import attrgetter
+from typing import Any, TypeVar
+
+import psycopg
+from eventsourcing.persistence import IntegrityError, StoredEvent
+from eventsourcing.postgres import PostgresAggregateRecorder
+from psycopg.rows import DictRow
+from psycopg.sql import SQL, Identifier
+
+from engine.store.database import CannotOpen, Database, translated_errors, unavailable
+from engine.store.postgres.connections import Datastore, Hangup
+from engine.store.postgres.herald import Herald
+from engine.store.postgres.schema import create_schema
+
+T = TypeVar("T")
+
+_INSERT = """
+    INSERT INTO {} SELECT * FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[])"""
+_OVERWRITE = f"""{_INSERT}
+    ON CONFLICT (originator_id, originator_version)
+    DO UPDATE SET topic = excluded.topic, state = excluded.state"""
+_LAST_POSITIONS = """
+    SELECT stream, (
+        SELECT coalesce(max(originator_version), 0) FROM nightledger_log
+        WHERE originator_id = stream
+    ) AS position FROM unnest(%b::text[]) AS stream"""
+
+_columns = attrgetter("originator_id", "originator_version", "topic", "state")
+
+# The recorder's own method sleeps and retries for two seconds, while a queue builds up behind it.
+_select_once: Callable[..., Sequence[StoredEvent]] = unwrap(PostgresAggregateRecorder.select_events)
+
+
+class _Recorder(PostgresAggregateRecorder):
+    def __init__(self, datastore: Datastore, table: str, insert: str) -> None:
+        super().__init__(datastore, events_table_name=table)
+        select = SQL("SELECT * FROM {} WHERE originator_id = %s")
+        self.select_events_statement = select.format(Identifier(table))
+        self._insert = insert.format(table)
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> None:
+        if not stored_events:
+            return
+        try:
+            self._insert_once(stored_events)
+        except Hangup:
+            try:
+                self._insert_once(stored_events)
+            except IntegrityError:
+                # The first try may have been committed, with only its acknowledgement lost.
+                if not all(map(self._holds, stored_events)):
+                    raise
+
+    def select_events(self, originator_id: Any, **bounds: Any) -> Sequence[StoredEvent]:
+        return _despite_a_hangup(lambda: _select_once(self, originator_id, **bounds))
+
+    def _insert_once(self, events: Sequence[StoredEvent]) -> None:
+        rows = sorted(map(_columns, events))  # Workers that lock in one order cannot deadlock.
+        columns = [list(column) for column in zip(*rows, strict=True)]
+        with self.datastore.get_connection() as connection:
+            connection.execute(self._insert, columns, prepare=True)
+
+    def _holds(self, event: StoredEvent) -> bool:
+        version = event.originator_version
+        return self.select_events(event.originator_id, gt=version - 1, lte=version) == [event]
+
+
+class Postgres(Database):
+    def __init__(self, url: str) -> None:
+        self._datastore = Datastore(url)
+        self._herald = Herald(self._datastore)
+        super().__init__(
+            _Recorder(self._datastore, "nightledger_log", _INSERT),
+            _Recorder(self._datastore, "nightledger_derived", _OVERWRITE),
+        )
+
+    def set_up(self) -> None:
+        try:
+            with closing(self._datastore.connect()) as connection:
+                create_schema(connection)
+        except psycopg.Error as error:
+            reason = " ".join(str(error).split())
+            raise CannotOpen(f"PostgreSQL cannot be used: {reason}") from error
+
+    def streams(self, prefix: str) -> list[str]:
+        rows = self._at_length(
+            "SELECT DISTINCT originator_id FROM nightledger_log"
+            " WHERE starts_with(originator_id, %s) ORDER BY 1",
+            prefix,
+        )
+        return [row["originator_id"] for row in rows]
+
+    def last_positions(self, streams: Sequence[str]) -> dict[str, int]:
+        def ask() -> list[DictRow]:
+            with self._datastore.get_connection() as connection:
+                return connection.execute(_LAST_POSITIONS, [list(streams)]).fetchall()
+
+        with translated_errors():
+            return {row["stream"]: row["position"] for row in _despite_a_hangup(ask)}
+
+    def discard_derived(self, *, but_prefix: str | None = None) -> None:
+        self._at_length(
+            "DELETE FROM nightledger_derived WHERE starts_with(originator_id, %s) IS NOT TRUE",
+            but_prefix or None,
+        )
+
+    def announce(self, word: str) -> None:
+        self._herald.announce(word)
+
+    def listen(self, hear: Callable[[str], object]) -> None:
+        self._herald.listen(hear)
+
+    def close(self) -> None:
+        self._herald.close()
+        self._datastore.close()
+
+    def _at_length(self, statement: str, *parameters: object) -> list[DictRow]:
+        """Run an operator's statement, which may scan a whole table. No request awaits it."""
+        try:
+            with closing(self._datastore.connect()) as connection:
+                connection.execute("SET statement_timeout = '10min'")
+                connection.patience = 10 * 60
+                cursor = connection.execute(statement, parameters)
+                return cursor.fetchall() if cursor.description else []
+        except psycopg.Error as error:
+            raise unavailable() from error
+
+
+def _despite_a_hangup(ask: Callable[[], T]) -> T:
+    try:
+        return ask()
+    except Hangup:
+        return ask()
