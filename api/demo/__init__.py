@@ -2,9 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 
-from api.demo import softwired
+from api.demo import shades, softwired
 from api.demo.table import DemoTable
 
 SCRIPTS: Mapping[str, Callable[[DemoTable], Awaitable[None]]] = {
     "softwired": softwired.play,
+    "shades": shades.play,
 }

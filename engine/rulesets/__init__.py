@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.ruleset import Ruleset
+from engine.rulesets.shades import SHADES
 from engine.rulesets.softwired import SOFTWIRED
 
-_ALL: tuple[Ruleset[Any], ...] = (SOFTWIRED,)
+_ALL: tuple[Ruleset[Any], ...] = (SOFTWIRED, SHADES)
 
 RULESETS: Mapping[str, Ruleset[Any]] = {ruleset.id: ruleset for ruleset in _ALL}

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from projections.rulesets import softwired
+from projections.rulesets import shades, softwired
 from projections.views import View
 
 VIEWS: Mapping[str, tuple[View[Any], ...]] = {
     "softwired": softwired.VIEWS,
+    "shades": shades.VIEWS,
 }

@@ -1,7 +1,8 @@
 """Random play. A ruleset joins the property tests by adding its `next_move` here."""
 
-from tests.play import softwired
+from tests.play import shades, softwired
 
 PLAYERS = {
     "softwired": softwired.next_move,
+    "shades": shades.next_move,
 }

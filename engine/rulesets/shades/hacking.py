@@ -1,0 +1,118 @@
+"""What hacking is for: attacking another's connections, and clearing a hack or a virus."""
+
+from typing import Annotated
+
+from engine.events import Events
+from engine.fields import Slug, names
+from engine.refusals import INVALID, Grounds, find
+from engine.ruleset import command
+from engine.rulesets.shades.actions import Attempt, attempt
+from engine.rulesets.shades.backlashes import LODGED, WRONG_BACKLASH
+from engine.rulesets.shades.prompts import Action
+from engine.rulesets.shades.scenes import can_act, spend_scene
+from engine.rulesets.shades.state import (
+    CHARACTER,
+    Backlash,
+    Character,
+    CharacterId,
+    CompetenceId,
+    Ctx,
+    Shades,
+)
+
+WRONG_COMPETENCE = Grounds("illegal", "shades.wrong_competence", "It takes hacking or tech")
+NOTHING_TO_CLEAR = Grounds("blocked", "shades.nothing_to_clear", "There is no hack or virus")
+
+
+class Hack(Attempt, frozen=True, kw_only=True):
+    """Roll hacking against one competence of a target. The six results apply to the attacker.
+
+    Each point of damage is a connection lost until a refresh. If that would take the rating below
+    0, the attacker disables an upgrade or inflicts a backlash.
+    """
+
+    target: CharacterId
+    competence: Annotated[Slug, names("shades/characters/{target}/competences")]
+    """The target's competence."""
+    combat: bool = False
+    """Whether the attacker may take a fighting consequence in place of the AR one."""
+
+
+@command(
+    "hack",
+    Hack,
+    who="player",
+    plays=CHARACTER,
+    needs=can_act,
+    example={"character": "iris", "target": "warden", "competence": "guns"},
+)
+def hack(state: Shades, command: Hack, ctx: Ctx) -> Events:
+    attacker = state.characters[command.character]
+    target = find(ctx.seen.characters, command.target, "character", field="target")
+    if target.id == attacker.id:
+        raise INVALID.because("A hacking attack is made on someone else.", field="target")
+    name = find(target.competences, command.competence, "competence", field="competence")
+    action = Action(
+        attacker.id, attacker.tags["hacking"], command.combat, target.id, attacks=command.competence
+    )
+    label = command.label or f"attack {target.name}'s {name}"
+    yield from attempt(action, command.circumstance, label, ctx)
+
+
+def _lodged_in(character: Character) -> list[Backlash]:
+    return [each for each in character.backlashes.values() if each.kind in LODGED]
+
+
+def _something_to_clear(state: Shades, ctx: Ctx) -> None:
+    if not any(map(_lodged_in, state.characters.values())):
+        raise NOTHING_TO_CLEAR.because("Nobody has a hack or a virus.")
+
+
+class ClearBacklash(Attempt, frozen=True, kw_only=True):
+    """Spend the scene on a hacking or tech test to be rid of a hack or a virus, anyone's.
+
+    It takes 4 or more, or a pushed 3. The six results apply, and a failure spends the scene too.
+    """
+
+    target: CharacterId | None = None
+    """Who has the backlash, if not the character who rolls."""
+    backlash: Annotated[Slug, names("shades/characters/{target}/backlashes")] | None = None
+    """Leave it out for their oldest hack or virus."""
+    competence: CompetenceId | None = None
+    """The one tagged as hacking or as tech. Leave it out for the higher."""
+
+
+@command(
+    "clear-backlash",
+    ClearBacklash,
+    who="player",
+    plays=CHARACTER,
+    when=_something_to_clear,
+    needs=can_act,
+    example={"character": "iris", "competence": "tech"},
+)
+def clear_backlash(state: Shades, command: ClearBacklash, ctx: Ctx) -> Events:
+    character = state.characters[command.character]
+    target = find(ctx.seen.characters, command.target or character.id, "character", field="target")
+    backlash = _to_clear(target, command.backlash)
+    hacking, tech = character.tags["hacking"], character.tags["tech"]
+    competence = command.competence or max(hacking, tech, key=character.rating)
+    if competence not in (hacking, tech):
+        detail = f"Clearing a backlash takes a hacking or tech test. Roll '{hacking}' or '{tech}'."
+        raise WRONG_COMPETENCE.because(detail, field="competence")
+    yield spend_scene(character, "clearing")
+    action = Action(character.id, competence, target=target.id, clears=backlash.id)
+    label = command.label or f"clear {target.name}'s {backlash.kind}"
+    yield from attempt(action, command.circumstance, label, ctx)
+
+
+def _to_clear(target: Character, id: str | None) -> Backlash:
+    if id is None:
+        if not (lodged := _lodged_in(target)):
+            raise NOTHING_TO_CLEAR.because(f"{target.name} has no hack or virus.", field="target")
+        return lodged[0]
+    backlash = find(target.backlashes, id, "backlash", field="backlash")
+    if backlash.kind not in LODGED:
+        detail = "A test clears a hack or a virus. The GM resolves a trace, and feedback wears off."
+        raise WRONG_BACKLASH.because(detail, field="backlash")
+    return backlash

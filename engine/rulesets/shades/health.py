@@ -1,0 +1,124 @@
+"""Fighting consequences, and the health meter that they mark."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from engine.events import EVERYONE, Entry, Events
+from engine.fields import Prose, RollId
+from engine.refusals import Grounds
+from engine.ruleset import Command, command
+from engine.rulesets.shades.prompts import FIGHTING, TOUGHNESS, Action, prompt
+from engine.rulesets.shades.state import CHARACTER, Character, CharacterId, Ctx, Shades, SheetEvent
+from engine.table.choices import ChoiceMade, owed, withdraw
+
+BOXES = 6
+TOUGHNESS_AT = 3
+
+OUT = Grounds("blocked", "shades.out", "The character is out of action")
+UNHURT = Grounds("blocked", "shades.unhurt", "The character has no damage")
+
+Status = Literal["active", "out", "dying"]
+
+
+class HealthChanged(SheetEvent, frozen=True):
+    """A character takes a fighting consequence, or heals. The numbers are boxes of damage."""
+
+    TYPE = "shades.health_changed"
+    before: int
+    after: int
+    status: Status
+    note: str | None
+    roll: RollId | None
+
+    def summary(self) -> str:
+        verb = "heals" if self.after < self.before else "takes"
+        change = f"{verb} {abs(self.after - self.before)} damage ({self.before} → {self.after})"
+        status = "" if self.status == "active" else f" and is {self.status}"
+        return f"{self.name} {change}{status}" + (f": {self.note}" if self.note else ".")
+
+    def evolve(self, state: Shades) -> Shades:
+        return state.with_character(self.character, damage=self.after)
+
+
+def status_at(damage: int) -> Status:
+    if damage < BOXES:
+        return "active"
+    return "out" if damage == BOXES else "dying"
+
+
+def standing(state: Shades, character: str, ctx: Ctx) -> None:
+    sheet = state.characters[character]
+    if (status := status_at(sheet.damage)) != "active":
+        raise OUT.because(f"{sheet.name} is {status}, and cannot act until the GM heals them.")
+
+
+def offer_fighting(action: Action, ctx: Ctx) -> Entry:
+    character = ctx.state.characters[action.character]
+    question = f"What does the fight cost {character.name}? Pick the damage, and give a note."
+    options = {str(damage): f"{damage} damage" for damage in range(BOXES + 2)}
+    return prompt(FIGHTING, character, question, options, action, ctx, for_gm=True, needs_text=True)
+
+
+def take_fighting_consequence(state: Shades, answer: ChoiceMade, ctx: Ctx) -> Events:
+    action, [damage] = Action.behind(answer), answer.picked
+    yield from _mark(state.characters[action.character], int(damage), answer.text, ctx, action.roll)
+
+
+def _mark(
+    character: Character, boxes: int, note: str | None, ctx: Ctx, roll: str | None = None
+) -> Events:
+    before, after = character.damage, max(0, character.damage + boxes)
+    event = HealthChanged(character.id, character.name, before, after, status_at(after), note, roll)
+    yield event.to(EVERYONE)
+    yield from withdraw_stale_toughness(character.id, ctx)
+    if before < TOUGHNESS_AT <= after < BOXES:
+        question = f"{character.name} has {after} damage. Call for a toughness roll?"
+        options = {"call": "Call for a toughness roll"}
+        yield prompt(TOUGHNESS, character, question, options, None, ctx, for_gm=True, optional=True)
+
+
+def withdraw_stale_toughness(character: str, ctx: Ctx) -> Events:
+    if not TOUGHNESS_AT <= ctx.state.characters[character].damage < BOXES:
+        for choice in list(owed(ctx.stage, TOUGHNESS, character)):
+            yield withdraw(choice, "toughness is no longer in question.", ctx)
+
+
+class Harm(Command, frozen=True):
+    """Mark damage that no choice asked for, such as an NPC's when a shot hits them."""
+
+    character: CharacterId
+    damage: Annotated[int, Meta(ge=1, le=100)]
+    note: Prose | None = None
+
+
+@command(
+    "harm",
+    Harm,
+    who="gm",
+    plays=CHARACTER,
+    example={"character": "iris", "damage": 2, "note": "A fall from the fire escape"},
+)
+def harm(state: Shades, command: Harm, ctx: Ctx) -> Events:
+    yield from _mark(state.characters[command.character], command.damage, command.note, ctx)
+
+
+def _hurt(state: Shades, character: str, ctx: Ctx) -> None:
+    if not state.characters[character].damage:
+        raise UNHURT.because(f"{state.characters[character].name} has no damage to heal.")
+
+
+class Heal(Harm, frozen=True):
+    """Clear boxes of damage, down to none."""
+
+
+@command(
+    "heal",
+    Heal,
+    who="gm",
+    plays=CHARACTER,
+    needs=_hurt,
+    example={"character": "iris", "damage": 2, "note": "A night at the clinic"},
+)
+def heal(state: Shades, command: Heal, ctx: Ctx) -> Events:
+    yield from _mark(state.characters[command.character], -command.damage, command.note, ctx)
