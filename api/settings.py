@@ -1,6 +1,7 @@
 """How the server is set up. Workers are separate processes, and read it from the environment."""
 
 import os
+import re
 from dataclasses import dataclass
 
 from platformdirs import user_data_path
@@ -12,10 +13,36 @@ DEFAULT_DATABASE = str(user_data_path("nightledger", appauthor=False) / "nightle
 class Settings:
     database: str = DEFAULT_DATABASE
     operator_key: str | None = None
+    rate_limit: float = 50
+    """Requests a second for each seat. 0 turns all rate limits off."""
+    most_streams: int = 2_000
+    """Open in one worker."""
+    heartbeat_seconds: float = 15
+    cors_origins: tuple[str, ...] = ("*",)
 
     @classmethod
     def from_environment(cls) -> "Settings":
         return cls(
             database=os.environ.get("NIGHTLEDGER_DATABASE") or DEFAULT_DATABASE,
             operator_key=os.environ.get("NIGHTLEDGER_OPERATOR_KEY") or None,
+            rate_limit=_number("NIGHTLEDGER_RATE_LIMIT", cls.rate_limit),
+            most_streams=int(_number("NIGHTLEDGER_MAX_STREAMS", cls.most_streams)),
+            cors_origins=_origins("NIGHTLEDGER_CORS_ORIGINS") or cls.cors_origins,
         )
+
+
+class BadSetting(ValueError):
+    pass
+
+
+def _number(name: str, default: float) -> float:
+    text = os.environ.get(name, "").strip()
+    if text and not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?", text):
+        raise BadSetting(f"{name} must be a number, 0 or more, and is '{text}'.")
+    return float(text) if text else default
+
+
+def _origins(name: str) -> tuple[str, ...]:
+    """As a browser writes them: in lower case, with no final slash."""
+    listed = os.environ.get(name, "").lower().replace(",", " ").split()
+    return tuple(origin.rstrip("/") for origin in listed)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine.draft import Actor
 from engine.refusals import FORBIDDEN, UNAUTHENTICATED, find
 from engine.table.state import Table
-from engine.vault import Vault
+from engine.vault import Vault, hashed
 
 
 class Caller(NamedTuple):
@@ -14,12 +14,16 @@ class Caller(NamedTuple):
 
 
 def identify(caller: Caller, table: Table, vault: Vault) -> Actor:
-    kind, id = vault.holder_of(caller.token) or (None, "")
+    return actor_for(hashed(caller.token), caller.as_seat, table, vault)
+
+
+def actor_for(token_hash: str, as_seat: str | None, table: Table, vault: Vault) -> Actor:
+    kind, id = vault.holders.get(token_hash) or (None, "")
     if kind != "seat" or table.seats[id].revoked:
         raise UNAUTHENTICATED.because("This token opens no seat here. Ask the GM for a new one.")
     seat = table.seats[id]
-    if caller.as_seat is None or caller.as_seat == seat.id:
+    if as_seat is None or as_seat == seat.id:
         return Actor(seat)
     if seat.role != "gm":
         raise FORBIDDEN.because("Only a GM may act as another seat.", field="as_seat")
-    return Actor(find(table.seated, caller.as_seat, "seat", field="as_seat"), by=seat)
+    return Actor(find(table.seated, as_seat, "seat", field="as_seat"), by=seat)

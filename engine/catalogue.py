@@ -8,7 +8,7 @@ from engine.events import Event
 from engine.ruleset import Rule
 from engine.rulesets import RULESETS
 from engine.state import Game, State
-from engine.table import choices, clocks, disputes, notes, rolls, seats, sessions, time
+from engine.table import choices, clocks, disputes, invitations, notes, rolls, seats, sessions, time
 from engine.table import record as record  # Its events come from no rule, but must be found below.
 from engine.table.state import Stage, StageEvent, Table, TableEvent
 
@@ -32,7 +32,13 @@ TABLE_RULES: tuple[Rule[Table], ...] = (
     rolls.rotate_dice,
 )
 
-SEAT_RULES: tuple[Rule[Table], ...] = (seats.add_seat, seats.revoke_seat, seats.issue_token)
+SEAT_RULES: tuple[Rule[Table], ...] = (
+    seats.add_seat,
+    seats.revoke_seat,
+    seats.issue_token,
+    invitations.invite,
+    invitations.revoke_invitation,
+)
 """These deal in credentials, and so have routes of their own."""
 
 RULES: Mapping[str, Rule[Any]] = {rule.name: rule for rule in (*TABLE_RULES, *SEAT_RULES)} | {

@@ -36,6 +36,7 @@ class Decision:
     cup: Cup
     past: Mapping[int, list[Entry]]
     """What the sender can see of the commits that the command names."""
+    now: float = 0
     entries: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     made: dict[str, int] = field(default_factory=dict)
@@ -81,6 +82,11 @@ class Context(Generic[S, Options]):
     def position(self) -> int:
         """The position that this command's commit will have."""
         return self._decision.position
+
+    @property
+    def now(self) -> float:
+        """Real time, in Unix seconds. It is for credentials: the game's time is `stage.time`."""
+        return self._decision.now
 
     @property
     def seat(self) -> Seat:

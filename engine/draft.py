@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
+from time import time
 from typing import NamedTuple
 
 from msgspec import to_builtins
@@ -72,7 +73,7 @@ class Draft:
         state, seen = self.state, await self.seen_by(seat.viewer)
         past = await self.named_commits(command, seat.viewer)
         return Decision(
-            state.table, state.game, seen.game, seat, state.position + 1, seed, cup, past
+            state.table, state.game, seen.game, seat, state.position + 1, seed, cup, past, time()
         )
 
     async def named_commits(self, command: Command, viewer: Viewer) -> Mapping[int, list[Entry]]:

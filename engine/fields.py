@@ -5,6 +5,7 @@ plain `int` and `str` for anything that play can grow: a stored event must alway
 """
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Any
 
@@ -18,6 +19,11 @@ Reason = Annotated[str, Meta(min_length=1, max_length=2_000)]
 Text = Annotated[str, Meta(max_length=20_000)]
 Prose = Annotated[str, Meta(min_length=1, max_length=20_000)]
 Position = Annotated[int, Meta(ge=1, le=2**31 - 1)]
+
+
+def timestamp(seconds: float) -> str:
+    """A real moment in RFC 3339 and UTC, to the second. These sort as they fall."""
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def names(view: str) -> Meta:

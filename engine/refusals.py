@@ -52,6 +52,8 @@ class Refusal(Exception):
     """The part of the request at fault, such as `connections[0].kind`."""
     positions: tuple[int, ...] = ()
     """The commits that stand in the way."""
+    retry_after: int = 1
+    """Seconds to wait, if waiting would help."""
 
     def __str__(self) -> str:
         return self.detail

@@ -24,11 +24,11 @@ class Vault(Struct, frozen=True):
     """By the hash of their credential."""
 
     def holder_of(self, credential: str) -> Holder | None:
-        return self.holders.get(_hashed(credential))
+        return self.holders.get(hashed(credential))
 
     def granting(self, holder: Holder, credential: str) -> "Vault":
         others = {hash: each for hash, each in self.holders.items() if each != holder}
-        return Vault(self.secret, others | {_hashed(credential): holder})
+        return Vault(self.secret, others | {hashed(credential): holder})
 
     def row(self, campaign: str, position: int) -> Row:
         return Row(PREFIX + campaign, position, "vault", json.encode(self))
@@ -49,5 +49,5 @@ def mint(nonce: str, bearer: str) -> str:
     return "nl_" + b32encode(digest[:25]).decode().lower()
 
 
-def _hashed(credential: str) -> str:
+def hashed(credential: str) -> str:
     return sha256(credential.encode(errors="replace")).hexdigest()

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from engine.table.state import Choice, Clock, Dispute, Role, Seat, Session
+from engine.table.state import Choice, Clock, Dispute, Invitation, Role, Seat, Session
 from engine.table.time import moment
 from projections.reading import Reading
 from projections.views import Collection, Sight, View
@@ -81,6 +81,7 @@ def _as_stored(
 
 VIEWS: tuple[View[Any], ...] = (
     _as_stored("seats", "seat", Seat, lambda sight: sight.table.seats),
+    _as_stored("invitations", "invitation", Invitation, lambda sight: sight.table.invitations),
     _as_stored(
         "sessions",
         "session",

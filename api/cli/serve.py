@@ -9,7 +9,7 @@ import typer
 
 from api.cli.database import DatabaseOption, fail, with_campaigns
 from api.demo.campaign import Demo, open_demo
-from api.settings import DEFAULT_DATABASE, Settings
+from api.settings import DEFAULT_DATABASE, BadSetting, Settings
 from engine.campaigns import Campaigns
 from engine.history.derived import CODE_VERSION
 
@@ -36,7 +36,11 @@ def serve(
     import uvicorn  # Only this command pays for importing the server.
 
     os.environ["NIGHTLEDGER_DATABASE"] = database
-    if not (_is_loopback(host) or open_ or Settings.from_environment().operator_key):
+    try:
+        settings = Settings.from_environment()
+    except BadSetting as error:
+        fail(str(error))
+    if not (_is_loopback(host) or open_ or settings.operator_key):
         fail(
             f"On {host}, anyone who can reach it could create campaigns. "
             "Set NIGHTLEDGER_OPERATOR_KEY, or pass --open if that is what you want."
@@ -58,6 +62,7 @@ def serve(
         port=port,
         workers=workers,
         access_log=False,
+        timeout_graceful_shutdown=8,  # A reader that has stopped reading cannot be told to go.
         log_level="warning",
     )
 

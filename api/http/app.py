@@ -7,9 +7,13 @@ from secrets import token_hex
 from litestar import Litestar
 
 from api.http.call import Services
+from api.http.cors import cors
+from api.http.openapi.reference import DOCS
 from api.http.openapi.serving import openapi_json
+from api.http.pace import Paces
 from api.http.routes import OPERATIONS
-from api.http.serving import route, unrouted
+from api.http.serving import routes, unrouted
+from api.http.stream.streams import Streams
 from api.settings import Settings
 from engine.campaigns import Campaigns
 from engine.draft import Chance
@@ -18,17 +22,21 @@ from engine.store import Store, open_database
 
 def create_app(settings: Settings | None = None, chance: Chance = token_hex) -> Litestar:
     settings = settings or Settings.from_environment()
-    services = Services(Campaigns(Store(open_database(settings.database)), chance), settings)
+    campaigns = Campaigns(Store(open_database(settings.database)), chance)
+    streams = Streams(campaigns, settings)
+    services = Services(campaigns, settings, streams, Paces(settings.rate_limit))
 
     @asynccontextmanager
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
-        yield
+        with streams.stopping_on_signals():
+            yield
         await services.campaigns.store.close()
 
     app = Litestar(
-        [*(route(operation, services) for operation in OPERATIONS), openapi_json],
+        [*routes(OPERATIONS, services), openapi_json, *DOCS],
         lifespan=[lifespan],
         exception_handlers={Exception: unrouted},
+        cors_config=cors(settings.cors_origins),
         openapi_config=None,
         logging_config=None,
     )

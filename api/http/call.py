@@ -11,6 +11,8 @@ from litestar.types import HTTPScope, Receive
 
 from api.http.etags import expected_hashes
 from api.http.operation import Operation
+from api.http.pace import Paces
+from api.http.stream.streams import Streams
 from api.settings import Settings
 from engine.access import Caller
 from engine.campaign import Campaign
@@ -35,6 +37,8 @@ _CAMPAIGN_ID = re.compile("[a-z0-9]{1,64}")
 class Services:
     campaigns: Campaigns
     settings: Settings
+    streams: Streams
+    paces: Paces
 
 
 class Call:
@@ -59,19 +63,32 @@ class Call:
         value = self._headers.get(name.lower().encode())
         return None if value is None else value.decode("latin-1")
 
+    @property
+    def address(self) -> str:
+        client = self._scope.get("client")
+        return client[0] if client else ""
+
     async def admit(self) -> None:
         """Check the caller's credentials, and read the query and the path."""
         operation = self.operation
-        token = self._token() if operation.access == "seat" else ""
-        if operation.access == "operator":
+        access, query = operation.access, self._query_string()
+        by_token = access == "seat" or (access == "ticket" and "ticket" not in query)
+        token = self._token() if by_token else ""
+        if access == "operator":
             self.require_operator()
-        self.query = shape(self._query_string(), operation.query, from_text=True)
-        if operation.access == "seat":
+        self.query = shape(query, operation.query, from_text=True)
+        if access in ("seat", "ticket"):
             # A write learns that the cache was behind when it appends. A read has to ask first.
             self.campaign = await self.find_campaign(current=operation.method == "GET")
+        if by_token:
             self.caller = Caller(token, self.query.as_seat)
-            self.actor = await self.campaign.identify(self.caller)
+            self.seat(await self.campaign.identify(self.caller))
         self.path = {name: self._path_value(name, t) for name, t in operation.path_types.items()}
+
+    def seat(self, actor: Actor) -> None:
+        """Know who is calling, and count the request against the seat whose token it is."""
+        self.actor = actor
+        self.services.paces.seats.spend((self.campaign.id, (actor.by or actor.seat).id))
 
     def require_operator(self) -> None:
         key, given = self.services.settings.operator_key, self._headers.get(b"operator-key", b"")
@@ -110,11 +127,14 @@ class Call:
                 return
         raise TOO_LARGE.because(f"The body may be up to {largest // 2**20:,} MiB.")
 
-    async def perform(self, name: str, command: Command) -> Performed:
+    def idempotency_key(self) -> str | None:
         key = self.header("idempotency-key")
         if key is not None and not 1 <= len(key) <= LONGEST_KEY:
             raise INVALID.because(f"An Idempotency-Key has 1 to {LONGEST_KEY} characters.")
-        expected = expected_hashes(self.header("if-match"))
+        return key
+
+    async def perform(self, name: str, command: Command) -> Performed:
+        key, expected = self.idempotency_key(), expected_hashes(self.header("if-match"))
         return await self.campaign.perform(Request(name, command, self.caller, key, expected))
 
     def _token(self) -> str:

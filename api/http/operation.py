@@ -65,8 +65,9 @@ class Operation:
     tag: str
     description: str
     handle: Handler
-    """Returns a document, a `Download`, or None for no content."""
-    access: Literal["anyone", "operator", "seat"] = "seat"
+    """Returns a document, a `Download`, a whole response, or None for no content."""
+    access: Literal["anyone", "operator", "seat", "ticket"] = "seat"
+    """`ticket` takes a seat's token too. If the query has a ticket, the handler checks it."""
     path_types: Mapping[str, Any] = field(default_factory=dict)
     query: type[Command] = Seated
     headers: tuple[str, ...] = ()

@@ -60,6 +60,6 @@ def problem_headers(refusal: Refusal) -> dict[str, str]:
     match refusal.grounds.kind:
         case "unauthenticated":
             return {"www-authenticate": "Bearer"}
-        case "unavailable":
-            return {"retry-after": "1"}
+        case "hasty" | "unavailable":
+            return {"retry-after": str(refusal.retry_after)}
     return {}

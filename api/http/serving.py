@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from litestar import Request, Response
@@ -15,14 +17,34 @@ from api.http import problems
 from api.http.call import Call, Services
 from api.http.etags import etag, is_cached
 from api.http.operation import Download, Operation
-from engine.refusals import NOT_FOUND, Refusal
+from engine.refusals import NOT_FOUND, UNREADABLE, Refusal
 
 logger = logging.getLogger(__name__)
 
 _COMMON_HEADERS = {"cache-control": "private, no-cache", "x-content-type-options": "nosniff"}
 
 
-def route(operation: Operation, services: Services) -> HTTPRouteHandler:
+def routes(operations: Sequence[Operation], services: Services) -> Iterator[HTTPRouteHandler]:
+    methods: dict[str, list[str]] = defaultdict(list)
+    for operation in operations:
+        methods[_path(operation)].append(operation.method)
+    # These come first, or Litestar would add its own, which know only a path's first method.
+    yield from (_options(path, [*allowed, "OPTIONS"]) for path, allowed in methods.items())
+    yield from (_route(operation, services) for operation in operations)
+
+
+def _path(operation: Operation) -> str:
+    return re.sub(r"\{(\w+)\}", r"{\1:str}", operation.path)
+
+
+def _options(path: str, allowed: list[str]) -> HTTPRouteHandler:
+    async def handle() -> ASGIResponse:
+        return ASGIResponse(status_code=204, headers={"allow": ", ".join(allowed)})
+
+    return HTTPRouteHandler(path, http_method="OPTIONS", status_code=200)(handle)
+
+
+def _route(operation: Operation, services: Services) -> HTTPRouteHandler:
     # Handlers read the raw request: Litestar's own parsing is laxer than this API promises to be.
     async def handle(request: Request[Any, Any, Any]) -> ASGIResponse:
         call = Call(operation, services, request.scope, request.receive)
@@ -32,7 +54,7 @@ def route(operation: Operation, services: Services) -> HTTPRouteHandler:
             return _refuse(refusal)
 
     return HTTPRouteHandler(
-        re.sub(r"\{(\w+)\}", r"{\1:str}", operation.path),
+        _path(operation),
         http_method=operation.method,
         name=operation.id,
         status_code=200,
@@ -51,6 +73,8 @@ async def _answer(call: Call) -> ASGIResponse:
     reply = await operation.handle(call)
     if reply is None:
         return ASGIResponse(status_code=204, headers=headers)
+    if isinstance(reply, ASGIResponse):
+        return reply
     if isinstance(reply, Download):
         if reply.filename:
             headers["content-disposition"] = f'attachment; filename="{reply.filename}"'
@@ -76,6 +100,8 @@ def unrouted(request: Request[Any, Any, Any], error: Exception) -> Response[byte
     """Answer with a problem when no operation did."""
     headers = error.headers if isinstance(error, HTTPException) else None
     match error:
+        case HTTPException(status_code=400):
+            refusal = UNREADABLE.because(f"{error.detail}.")
         case HTTPException(status_code=404):
             refusal = NOT_FOUND.because("There is no such route. See /docs.")
         case HTTPException(status_code=405):

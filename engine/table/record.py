@@ -54,7 +54,7 @@ class CampaignCopied(TableEvent, frozen=True):
         return f"“{self.name}” is {verb} from campaign {self.campaign} at commit {self.position}."
 
     def evolve(self, state: Table) -> Table:
-        return replace(state, name=self.name)
+        return replace(state, name=self.name, invitations={})  # Their codes stay behind.
 
 
 class HeadMoved(TableEvent, frozen=True):

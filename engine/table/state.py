@@ -25,6 +25,17 @@ class Seat(Struct, frozen=True):
         return GM_VIEW if self.role == "gm" else self.id
 
 
+class Invitation(Struct, frozen=True):
+    """A standing offer of a seat. Only GMs see these."""
+
+    id: str
+    role: Literal["player", "spectator"]
+    label: str | None
+    expires_at: str
+    """In RFC 3339 and UTC."""
+    uses_left: int
+
+
 class NextDraw(Struct, frozen=True):
     number: int
     commitment: str
@@ -73,6 +84,7 @@ class Table(Struct, frozen=True):
     name: str = ""
     rulesets: tuple[str, ...] = ()
     seats: dict[str, Seat] = {}
+    invitations: dict[str, Invitation] = {}
     draws: dict[str, NextDraw] = {}
     sessions: tuple[Session, ...] = ()
     disclosed: frozenset[int] = frozenset()

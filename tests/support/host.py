@@ -14,6 +14,7 @@ class Host:
         self.database = database
         self.luck = Random(0)
         """Where dice secrets and generated ids come from. Seed it to repeat them."""
+        settings = {"rate_limit": 0} | settings
         self.app = create_app(Settings(database=database, **settings), self._chance)
         self.campaigns = self.app.state.services.campaigns
         self.client = httpx.AsyncClient(

@@ -21,6 +21,7 @@ from engine.rulesets import RULESETS
 _TAGS = {
     "campaigns": "Create, read, fork and import campaigns.",
     "seats": "Who is at the table, and their tokens.",
+    "rules": "What each game offers, and what a seat can do now.",
     "table": "What every game shares: rolls, notes, choices, sessions, time, clocks and undo.",
     **{id: f"{ruleset.name}. {ruleset.credit}" for id, ruleset in RULESETS.items()},
     "time": "Preview an undo, and compare or replay the past.",
@@ -36,6 +37,10 @@ _HEADERS: dict[str, tuple[str, Schema]] = {
     ),
     "If-Match": ("An ETag. Refuse the command if the campaign has moved on.", {"type": "string"}),
     "If-None-Match": ("The ETag of your copy. A 304 says it is still good.", {"type": "string"}),
+    "Last-Event-ID": (
+        "The position of the last commit that you had. An EventSource sends it by itself.",
+        {"type": "integer", "minimum": 0, "maximum": 2**31 - 1},
+    ),
     "Operator-Key": ("Needed if the server has an operator key.", {"type": "string"}),
 }
 
@@ -43,6 +48,7 @@ _SECURITY: dict[str, list[Schema]] = {
     "anyone": [],
     "operator": [{}, {"operator": []}],
     "seat": [{"seat": []}],
+    "ticket": [{"seat": []}, {"ticket": []}],
 }
 
 
@@ -65,6 +71,7 @@ def document(operations: Sequence[Operation]) -> Schema:
             "schemas": dict(sorted(schemas.components.items())),
             "securitySchemes": {
                 "seat": {"type": "http", "scheme": "bearer", "description": "A seat's token."},
+                "ticket": {"type": "apiKey", "in": "query", "name": "ticket"},
                 "operator": {"type": "apiKey", "in": "header", "name": "Operator-Key"},
             },
         },

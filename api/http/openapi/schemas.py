@@ -128,6 +128,14 @@ class Schemas:
         return schema | _bounds(info, minProperties="min_length", maxProperties="max_length")
 
 
+def standalone(struct: type) -> Schema:
+    """A struct's schema with all that it refers to inside it, under `$defs`."""
+    schemas = Schemas("#/$defs/")
+    schemas.of(struct)
+    root = schemas.components.pop(_name(struct))
+    return root | ({"$defs": schemas.components} if schemas.components else {})
+
+
 def _bounds(info: inspect.Type, **attributes: str) -> Schema:
     values = {keyword: getattr(info, name, None) for keyword, name in attributes.items()}
     return {keyword: value for keyword, value in values.items() if value is not None}

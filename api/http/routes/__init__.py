@@ -1,15 +1,32 @@
 """Every operation, in the order of the API reference."""
 
 from api.http.operation import Operation
-from api.http.routes import campaigns, commands, log, rolls, seats, service, sessions, views
+from api.http.routes import (
+    campaigns,
+    commands,
+    foresight,
+    invitations,
+    log,
+    rolls,
+    rulesets,
+    seats,
+    service,
+    sessions,
+    stream,
+    views,
+)
 
 OPERATIONS: tuple[Operation, ...] = (
     *campaigns.OPERATIONS,
     *seats.OPERATIONS,
+    *invitations.OPERATIONS,
+    *rulesets.OPERATIONS,
     *commands.OPERATIONS,
+    *foresight.OPERATIONS,
     *views.OPERATIONS,
     *log.OPERATIONS,
     *sessions.OPERATIONS,
+    *stream.OPERATIONS,
     *rolls.OPERATIONS,
     *service.OPERATIONS,
 )

@@ -14,6 +14,7 @@ NDJSON = "application/x-ndjson"
 
 
 async def _create(call: Call) -> Founded:
+    call.services.paces.campaigns.spend(call.address)
     return await create(call.campaigns, await call.body(CreateCampaign))
 
 
@@ -24,12 +25,14 @@ async def _read(call: Call) -> CampaignDoc:
 
 async def _fork(call: Call) -> Founded:
     call.require_operator()
+    call.services.paces.campaigns.spend(call.address)
     command = await call.body(Fork)
     await call.catch_up()
     return await fork(call.campaigns, call.campaign, call.actor.seat, command)
 
 
 async def _import(call: Call) -> Founded:
+    call.services.paces.campaigns.spend(call.address)
     with TemporaryFile() as file:
         async for chunk in call.chunks(LARGEST_EXPORT):
             await asyncio.to_thread(file.write, chunk)

@@ -6,12 +6,11 @@ from inspect import cleandoc
 from api.http.call import Call
 from api.http.etags import etag
 from api.http.operation import CAMPAIGN, Operation
-from engine.catalogue import TABLE_RULES
 from engine.decide import require_role
 from engine.refusals import GROUNDS, Grounds
 from engine.ruleset import Declared
-from engine.rulesets import RULESETS
 from engine.time_travel import JOURNEYS
+from projections.catalogue import COMMANDS, route_of
 from projections.previews import Preview, preview
 from projections.timeline import CommandReply, command_reply
 
@@ -30,7 +29,7 @@ def _command(owner: str, declared: Declared) -> Operation:
     who = "Only a GM may." if declared.who == "gm" else "A player or a GM may."
     return Operation(
         method="POST",
-        path=f"{CAMPAIGN}/{prefix}commands/{declared.name}",
+        path=f"{CAMPAIGN}/{route_of(owner, 'commands', declared)}",
         id=operation_id(prefix + declared.name),
         tag=owner,
         description=f"{cleandoc(declared.body.__doc__ or '')}\n\n{who}",
@@ -40,7 +39,7 @@ def _command(owner: str, declared: Declared) -> Operation:
         example=declared.example,
         status=201,
         reply=CommandReply,
-        refusals=tuple(_grounds_for(owner)),
+        refusals=tuple(grounds_for(owner, declared)),
     )
 
 
@@ -64,7 +63,7 @@ def _preview(declared: Declared) -> Operation:
         body=declared.body,
         example=declared.example,
         reply=Preview,
-        refusals=tuple(_grounds_for("table")),
+        refusals=tuple(grounds_for("table", declared)),
     )
 
 
@@ -72,7 +71,7 @@ def operation_id(name: str) -> str:
     return name.replace("/", "_").replace("-", "_")
 
 
-def _grounds_for(owner: str) -> Iterator[Grounds]:
+def grounds_for(owner: str, declared: Declared) -> Iterator[Grounds]:
     """Table commands, such as `choose` and `retcon`, can run any ruleset's rules."""
     for code, grounds in GROUNDS.items():
         of_owner = owner == "table" or code.rpartition(".")[0] in ("", owner)
@@ -81,7 +80,6 @@ def _grounds_for(owner: str) -> Iterator[Grounds]:
 
 
 OPERATIONS = (
-    *(_command("table", declared) for declared in (*TABLE_RULES, *JOURNEYS.values())),
+    *(_command(owner, each) for owner, commands in COMMANDS.items() for each in commands),
     *(_preview(journey) for journey in JOURNEYS.values()),
-    *(_command(id, rule) for id, ruleset in RULESETS.items() for rule in ruleset.rules),
 )

@@ -1,0 +1,96 @@
+"""Making, revoking and redeeming invitations. They are listed with the other views."""
+
+from msgspec import Struct
+
+from api.http.call import Call
+from api.http.operation import CAMPAIGN, NoQuery, Operation
+from api.http.pace import TOO_FAST
+from api.http.routes.commands import COMMAND_HEADERS
+from api.http.routes.seats import SeatToken, seat_token
+from engine.joining import Join, join
+from engine.refusals import ID_TAKEN, LIMIT_REACHED
+from engine.table.invitations import (
+    INVITATION_CLOSED,
+    InvitationId,
+    Invite,
+    Invited,
+    RevokeInvitation,
+    invite,
+    revoke_invitation,
+)
+from engine.vault import mint
+
+
+class InvitationCode(Struct, frozen=True):
+    """An invitation, and the code to hand out with the campaign's id."""
+
+    id: str
+    code: str
+    """Shown only this once."""
+    expires_at: str
+
+
+async def _invite(call: Call) -> InvitationCode:
+    _, commit, answer = await call.perform(invite.name, await call.body(Invite))
+    [made] = (e.event.invitation for e in commit.entries if isinstance(e.event, Invited))
+    return InvitationCode(made.id, mint(answer.nonce or "", call.caller.token), made.expires_at)
+
+
+async def _revoke(call: Call) -> None:
+    await call.perform(revoke_invitation.name, RevokeInvitation(call.path["id"]))
+
+
+async def _join(call: Call) -> SeatToken:
+    call.services.paces.joins.spend(call.address)
+    campaign = await call.find_campaign(current=False)
+    request, key = await call.body(Join), call.idempotency_key()
+    performed = await campaign.write(lambda draft: join(draft, request, key))
+    return seat_token(performed, request.credential)
+
+
+OPERATIONS = (
+    Operation(
+        method="POST",
+        path=f"{CAMPAIGN}/invitations",
+        id="invite",
+        tag="seats",
+        description=f"{Invite.__doc__}\n\nOnly a GM may.",
+        handle=_invite,
+        headers=COMMAND_HEADERS,
+        body=Invite,
+        example=invite.example,
+        status=201,
+        reply=InvitationCode,
+        refusals=(ID_TAKEN, LIMIT_REACHED),
+    ),
+    Operation(
+        method="DELETE",
+        path=f"{CAMPAIGN}/invitations/{{id}}",
+        id="revoke_invitation",
+        tag="seats",
+        description="Kill an invitation's code. Seats that it gave stay.\n\nOnly a GM may.",
+        handle=_revoke,
+        path_types={"id": InvitationId},
+        headers=COMMAND_HEADERS,
+        status=204,
+    ),
+    Operation(
+        method="POST",
+        path=f"{CAMPAIGN}/join",
+        id="join_campaign",
+        tag="seats",
+        description=(
+            f"{Join.__doc__}\n\nIt needs no token. An `Idempotency-Key` here should be random: "
+            "with it and the code, the same reply can be had again."
+        ),
+        handle=_join,
+        access="anyone",
+        query=NoQuery,
+        headers=("Idempotency-Key",),
+        body=Join,
+        example={"code": "nl_m5xw6zdmovrwwyldn5ugc4rbmfzgk3tbn5xgk4tt", "name": "Cy"},
+        status=201,
+        reply=SeatToken,
+        refusals=(INVITATION_CLOSED, ID_TAKEN, LIMIT_REACHED, TOO_FAST),
+    ),
+)

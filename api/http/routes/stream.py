@@ -1,0 +1,107 @@
+"""Following a campaign live, and the tickets that let a browser do so."""
+
+import time
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from api.http.call import Call
+from api.http.operation import CAMPAIGN, Operation, Seated
+from api.http.stream.frames import MEDIA_TYPE
+from api.http.stream.response import EventStream
+from api.http.stream.streams import TOO_MANY_STREAMS
+from engine.fields import timestamp
+from engine.intake.shape import shape
+from engine.refusals import INVALID
+from engine.tickets import TICKET_SECONDS, Reader, reader_of, ticket_for
+from engine.vault import hashed
+from projections.reading import require_position
+
+LastSeen = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+
+
+class Following(Seated, frozen=True):
+    after: LastSeen = 0
+    """Start after the commit at this position. `Last-Event-ID` overrides it."""
+    follow: bool = True
+    """If false, the stream ends at `caught_up`."""
+    ticket: Annotated[str, Meta(max_length=200)] | None = None
+    """From `stream/tickets`, in place of a token."""
+
+
+class Ticket(Struct, frozen=True):
+    """A way to open your seat's stream, and nothing else."""
+
+    ticket: str
+    """Pass it as `?ticket=`."""
+    expires_at: str
+    """A stream that is open by then stays open."""
+
+
+async def _stream(call: Call) -> EventStream:
+    """Follow the campaign as Server-Sent Events.
+
+    - `commit`: each commit as you may see it, once and in order. Its `id` is its position.
+    - `head`: the commit just sent was an undo, a redo or a retcon. Read your views again.
+    - `caught_up`: you have every commit so far.
+    - `closed`: the server is ending the stream, and says why.
+
+    A comment is sent as a heartbeat when nothing else has been for 15 seconds.
+    """
+    campaign, reader = call.campaign, await _reader(call)
+    after, field = call.query.after, "after"
+    if last := call.header("last-event-id"):
+        field = "Last-Event-ID"
+        after = shape(last, LastSeen, path=field, from_text=True)
+    require_position(after, campaign.state.position, field=field)
+    frames = call.services.streams.open(campaign, reader, after, follow=call.query.follow)
+    return EventStream(await anext(frames), frames, call.reply_headers)
+
+
+async def _reader(call: Call) -> Reader:
+    if call.query.ticket is None:
+        return Reader(hashed(call.caller.token), call.caller.as_seat)
+    reader = reader_of(call.query.ticket, call.campaign.vault, time.time())
+    call.seat(reader.actor(call.campaign.state.table, call.campaign.vault))
+    if call.query.as_seat not in (None, reader.as_seat):
+        detail = "A ticket is for one seat. Give `as_seat` when you ask for it."
+        raise INVALID.because(detail, field="as_seat")
+    return reader
+
+
+async def _ticket(call: Call) -> Ticket:
+    """Get a ticket for a browser's EventSource, so that no token goes in a URL.
+
+    It opens your seat's stream for five minutes, and dies with your token.
+    """
+    await call.catch_up()
+    expires = int(time.time()) + TICKET_SECONDS
+    reader = Reader(hashed(call.caller.token), call.caller.as_seat)
+    return Ticket(ticket_for(reader, call.campaign.vault, expires), timestamp(expires))
+
+
+OPERATIONS = (
+    Operation(
+        method="GET",
+        path=f"{CAMPAIGN}/stream",
+        id="stream_commits",
+        tag="log",
+        description=_stream.__doc__ or "",
+        handle=_stream,
+        access="ticket",
+        query=Following,
+        headers=("Last-Event-ID",),
+        downloads=(MEDIA_TYPE,),
+        refusals=(TOO_MANY_STREAMS,),
+    ),
+    Operation(
+        method="POST",
+        path=f"{CAMPAIGN}/stream/tickets",
+        id="issue_ticket",
+        tag="log",
+        description=_ticket.__doc__ or "",
+        handle=_ticket,
+        status=201,
+        reply=Ticket,
+    ),
+)

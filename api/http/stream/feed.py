@@ -1,0 +1,92 @@
+"""What all the streams of one campaign share in a worker: one watch, one read, one encoding."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from api.http.stream import frames
+from engine.campaign import Campaign
+from engine.campaigns import Campaigns
+from engine.commit import Commit
+from engine.events import sees
+from engine.refusals import Refusal
+from engine.table.state import Seat
+from projections.reading import Reading
+from projections.timeline import commit_doc
+
+logger = logging.getLogger(__name__)
+
+_SHARED = 16
+"""How many of the newest commits are read and encoded once for all readers."""
+_LARGEST_CHUNK = 50
+_RECHECK_SECONDS = 1.0
+
+
+class Feed:
+    def __init__(self, campaign: Campaign, campaigns: Campaigns, heartbeat: float) -> None:
+        self.campaign, self.readers = campaign, 0
+        self.news = asyncio.Event()
+        """Set, and replaced, when there are new commits or a heartbeat is due."""
+        self._campaigns, self._heartbeat = campaigns, heartbeat
+        self._announced = campaign.state.position
+        self._frames: dict[tuple[int, tuple[bool, ...]], bytes] = {}
+        self._frames_at = 0
+        self._watching = asyncio.create_task(self._watch())
+
+    def close(self) -> None:
+        self._watching.cancel()
+
+    def wake(self) -> None:
+        woken, self.news = self.news, asyncio.Event()
+        woken.set()
+
+    async def after(self, position: int, seat: Seat) -> tuple[bytes, int]:
+        """The frames of the next few commits, and the position of the last of them."""
+        reading = await Reading.of(self.campaign, seat)
+        upto = min(position + _LARGEST_CHUNK, reading.position)
+        commits = await reading.history.commits.among(range(position + 1, upto + 1))
+        return b"".join(self._frame(commit, reading) for commit in commits), upto
+
+    def _frame(self, commit: Commit, reading: Reading) -> bytes:
+        if commit.position <= reading.position - _SHARED:
+            return frames.commit(commit_doc(commit, reading))
+        if self._frames_at != reading.position:  # A commit may since be undone, or disclosed.
+            self._frames, self._frames_at = {}, reading.position
+        viewer = reading.seat.viewer
+        key = commit.position, tuple(sees(viewer, entry.audience) for entry in commit.entries)
+        if key not in self._frames:
+            self._frames[key] = frames.commit(commit_doc(commit, reading))
+        return self._frames[key]
+
+    async def _watch(self) -> None:
+        clock = asyncio.get_running_loop().time
+        due, sure = clock() + self._heartbeat, False
+        with self._campaigns.watch(self.campaign.id) as stirred:
+            while True:
+                with suppress(TimeoutError):
+                    soon = due if sure else min(due, clock() + _RECHECK_SECONDS)
+                    async with asyncio.timeout_at(soon):
+                        await stirred.wait()
+                stirred.clear()
+                sure = await self._advance()
+                if self.campaign.state.position > self._announced or clock() >= due:
+                    self._announced, due = self.campaign.state.position, clock() + self._heartbeat
+                    self.wake()
+
+    async def _advance(self) -> bool:
+        """Take in new commits, and say whether the store was asked.
+
+        A cache that has moved is news enough. But another worker's stir may have merged with a
+        local one, so the store is asked once things go quiet.
+        """
+        try:
+            self.campaign = campaign = await self._campaigns.cached(self.campaign.id)
+            if ask := campaign.state.position <= self._announced:
+                await campaign.catch_up()
+            last, commits = campaign.state.position, campaign.history.commits
+            first = max(self._announced, last - _SHARED) + 1
+            commits.remember(await commits.among(range(first, last + 1)))
+        except Refusal as refusal:
+            logger.warning("A stream is waiting for the store: %s", refusal.detail)
+            return False
+        return ask

@@ -1,0 +1,63 @@
+"""What a stream sends, and the bytes of each frame."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct, json
+
+from engine.table.record import HeadMoved
+from projections.timeline import CommitDoc
+
+MEDIA_TYPE = "text/event-stream"
+
+OPENING = b"retry: 1000\n\n"
+HEARTBEAT = b": heartbeat\n\n"
+
+Ending = Literal["revoked", "too_slow", "shutdown", "unavailable"]
+
+_ENDINGS: Mapping[Ending, str] = {
+    "revoked": "The seat is revoked, or its token was replaced.",
+    "too_slow": "You fell too far behind. Connect again from your last id.",
+    "shutdown": "The server is stopping. Connect again from your last id.",
+    "unavailable": "The log cannot be read just now. Connect again from your last id.",
+}
+
+
+class CaughtUp(Struct, frozen=True):
+    """You have every commit so far. Any that follow are live."""
+
+    position: int
+
+
+class Closed(Struct, frozen=True):
+    """The server is ending the stream. Connect again, unless the reason is `revoked`."""
+
+    reason: Ending
+    detail: str
+
+
+DATA: Mapping[str, type[Struct]] = {
+    "commit": CommitDoc,
+    "head": HeadMoved,
+    "caught_up": CaughtUp,
+    "closed": Closed,
+}
+"""What each kind of event carries."""
+
+
+def commit(doc: CommitDoc) -> bytes:
+    """The commit, and then its head move if it has one."""
+    moves = (_event("head", e.data) for e in doc.events if isinstance(e.data, HeadMoved))
+    return b"id: %d\n%s%s" % (doc.position, _event("commit", doc), b"".join(moves))
+
+
+def caught_up(position: int) -> bytes:
+    return _event("caught_up", CaughtUp(position))
+
+
+def closed(reason: Ending) -> bytes:
+    return _event("closed", Closed(reason, _ENDINGS[reason]))
+
+
+def _event(name: str, data: Struct) -> bytes:
+    return b"event: %s\ndata: %s\n\n" % (name.encode(), json.encode(data))

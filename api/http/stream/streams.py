@@ -1,0 +1,122 @@
+"""A worker's open streams: how many there may be, what each is sent, and when it ends."""
+
+import asyncio
+import signal
+import threading
+from collections import Counter
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from api.http.stream import frames
+from api.http.stream.feed import Feed
+from api.settings import Settings
+from engine.campaign import Campaign
+from engine.campaigns import Campaigns
+from engine.refusals import Grounds, Refusal
+from engine.table.state import Seat
+from engine.tickets import Reader
+
+MOST_PER_SEAT = 50
+FURTHEST_BEHIND = 1_000
+
+TOO_MANY_STREAMS = Grounds("hasty", "too_many_streams", "Too many streams are open")
+
+
+class Streams:
+    def __init__(self, campaigns: Campaigns, settings: Settings) -> None:
+        self._campaigns, self._settings = campaigns, settings
+        self._feeds: dict[str, Feed] = {}
+        self._by_seat: Counter[tuple[str, str]] = Counter()
+        self._stopping = False
+
+    def __len__(self) -> int:
+        return self._by_seat.total()
+
+    async def open(
+        self, campaign: Campaign, reader: Reader, after: int, *, follow: bool
+    ) -> AsyncGenerator[bytes]:
+        """One reader's frames. A refusal comes before the first of them, or not at all."""
+        seat = reader.actor(campaign.state.table, campaign.vault).seat
+        with self._place(campaign, seat) as feed:
+            yield frames.OPENING
+            backlog_ends, live = campaign.state.position, False
+            while True:
+                news = feed.news
+                if ending := self._ending(feed.campaign, reader, after if live else None):
+                    yield frames.closed(ending)
+                    return
+                if not live and after >= backlog_ends:
+                    yield frames.caught_up(after)
+                    if not follow:
+                        return
+                    live = True
+                elif after < feed.campaign.state.position or not live:
+                    try:
+                        chunk, after = await feed.after(after, seat)
+                    except Refusal:
+                        yield frames.closed("unavailable")
+                        return
+                    yield chunk
+                else:
+                    await news.wait()
+                    if after >= feed.campaign.state.position and not self._stopping:
+                        yield frames.HEARTBEAT
+
+    def stop(self) -> None:
+        self._stopping = True
+        for feed in self._feeds.values():
+            feed.wake()
+
+    @contextmanager
+    def stopping_on_signals(self) -> Iterator[None]:
+        """The server waits for its connections before it tells the app to stop, so listen too."""
+        loop = asyncio.get_running_loop()
+        in_main_thread = threading.current_thread() is threading.main_thread()
+        numbers = (signal.SIGINT, signal.SIGTERM) if in_main_thread else ()
+        earlier = {n: handler for n in numbers if callable(handler := signal.getsignal(n))}
+
+        def on_signal(number: int, frame: FrameType | None) -> None:
+            loop.call_soon_threadsafe(self.stop)
+            earlier[signal.Signals(number)](number, frame)
+
+        for number in earlier:
+            signal.signal(number, on_signal)
+        try:
+            yield
+        finally:
+            for number, handler in earlier.items():
+                signal.signal(number, handler)
+
+    def _ending(self, campaign: Campaign, reader: Reader, sent: int | None) -> frames.Ending | None:
+        try:
+            reader.actor(campaign.state.table, campaign.vault)
+        except Refusal:
+            return "revoked"
+        if sent is not None and campaign.state.position - sent > FURTHEST_BEHIND:
+            return "too_slow"
+        return "shutdown" if self._stopping else None
+
+    @contextmanager
+    def _place(self, campaign: Campaign, seat: Seat) -> Iterator[Feed]:
+        id, key = campaign.id, (campaign.id, seat.id)
+        if self._by_seat[key] >= MOST_PER_SEAT:
+            raise TOO_MANY_STREAMS.because(f"A seat may have {MOST_PER_SEAT} open. Close one.")
+        if len(self) >= self._settings.most_streams:
+            raise TOO_MANY_STREAMS.because("This server has no room for another. Try again soon.")
+        if id not in self._feeds:
+            self._feeds[id] = Feed(campaign, self._campaigns, self._settings.heartbeat_seconds)
+        feed = self._feeds[id]
+        if campaign.state.position > feed.campaign.state.position:
+            feed.campaign = campaign  # The feed's own copy has dropped out of the cache.
+        feed.readers += 1
+        self._by_seat[key] += 1
+        try:
+            yield feed
+        finally:
+            self._by_seat[key] -= 1
+            if not self._by_seat[key]:
+                del self._by_seat[key]
+            feed.readers -= 1
+            if not feed.readers:
+                self._feeds.pop(id).close()
