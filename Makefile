@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 RUN := $(UV) run --frozen
 
-.PHONY: run test lint format openapi wheel-check
+.PHONY: run test lint typescript format openapi wheel-check
 
 run: $(UV)
 	$(RUN) nightledger serve --demo --database $(or $(NIGHTLEDGER_DATABASE),.demo/nightledger.db)
@@ -18,6 +18,14 @@ lint: $(UV)
 	$(RUN) lint-imports
 	$(RUN) nightledger openapi | cmp -s - openapi/openapi.json \
 		|| { echo "openapi/openapi.json is out of date: run make openapi"; exit 1; }
+
+typescript: $(UV) tests/typescript/node_modules
+	$(RUN) nightledger openapi > tests/typescript/generated.json
+	npm --prefix tests/typescript run --silent check
+
+tests/typescript/node_modules: tests/typescript/package-lock.json
+	npm --prefix tests/typescript ci --silent --no-audit --no-fund
+	touch $@
 
 format: $(UV)
 	$(RUN) ruff check --fix-only .
