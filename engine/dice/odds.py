@@ -57,6 +57,7 @@ def _die(pool: Pool) -> "Die[int]":
         thrown = die.pool(pool.count)
         kept = thrown.highest(pool.kept) if pool.keep == "highest" else thrown.lowest(pool.kept)
         total = SumEvaluator().evaluate(kept)  # icepool's own would cache its work for ever.
+        assert isinstance(total, Die)
     else:
         total = pool.count @ die
     return total if pool.sign > 0 else -total
