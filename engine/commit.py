@@ -2,18 +2,29 @@
 
 from collections.abc import Container, Iterator, Sequence
 from datetime import UTC, datetime
+from secrets import token_hex
+from typing import Any
 
-from msgspec import Raw, Struct, json
+from msgspec import Struct, json
 
 from engine.catalogue import EVENTS
 from engine.dice.events import Rolled
-from engine.events import EVERYONE, GM_VIEW, Audience, Entry, Viewer, sees
-from engine.log import format
-from engine.log.format import Body, Broken, Digest, Header, Line
+from engine.events import EVERYONE, GM_VIEW, Audience, Entry, Lane, Viewer, sees
+from engine.log.format import Body, Broken, Digest, Header, Line, Salted, commit_hash, event_digest
 from engine.state import State
 from engine.table.record import Commanded, RetconRefused
 
 _DECODERS = {name: json.Decoder(event) for name, event in EVENTS.items()}
+_encode = json.Encoder().encode
+
+
+class _Body(Struct, gc=False):
+    """A `Body` on its way into the log."""
+
+    type: str
+    lane: Lane
+    audience: Audience
+    data: Any
 
 
 class Commit(Struct, frozen=True):
@@ -52,7 +63,7 @@ class Commit(Struct, frozen=True):
 
     def seen_by(self, viewer: Viewer, disclosed: Container[int]) -> list[Entry]:
         """The one filter through which events reach a reader."""
-        return [entry for entry in self._masked(viewer, disclosed) if entry]
+        return list(filter(None, self._masked(viewer, disclosed)))
 
     def exported_for(self, viewer: Viewer, disclosed: Container[int]) -> Line:
         if viewer == GM_VIEW:
@@ -73,11 +84,15 @@ def commit_after(
     state: State, entries: Sequence[Entry], *, seat: str, by: str | None, replaces: int | None
 ) -> Commit:
     """Salt, hash and chain these events as the next commit."""
-    bodies = [
-        Body(each.event.TYPE, each.event.LANE, each.audience, Raw(json.encode(each.event)))
-        for each in entries
-    ]
-    events = format.salted(bodies)
+    events, digests, parent = [], [], None
+    salts = token_hex(16 * len(entries))
+    for n, entry in enumerate(entries):
+        event = entry.event
+        body = _encode(_Body(event.TYPE, event.LANE, entry.audience, event)).decode()
+        events.append(salted := Salted(salts[32 * n : 32 * n + 32], body))
+        digests.append(Digest(event_digest(salted), entry.audience is None))
+        if event.LANE == "game":
+            parent = state.table.timeline.head
     header = Header(
         position=state.position + 1,
         previous=state.hash,
@@ -85,13 +100,11 @@ def commit_after(
         seat=seat,
         by=by,
         replaces=replaces,
-        parent=state.table.timeline.head if any(b.lane == "game" for b in bodies) else None,
-        events=tuple(
-            Digest(format.event_digest(event), body.audience is None)
-            for event, body in zip(events, bodies, strict=True)
-        ),
+        parent=parent,
+        events=tuple(digests),
     )
-    return Commit(header, format.sealed(header, events), tuple(entries))
+    text = _encode(header).decode()
+    return Commit(header, Line(text, commit_hash(text), tuple(events)), tuple(entries))
 
 
 def decoded(line: Line, header: Header, bodies: Sequence[Body | None]) -> Commit:

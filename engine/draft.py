@@ -14,7 +14,7 @@ from engine.dice.events import Committed
 from engine.dice.ids import position_of
 from engine.dice.keys import commitment_for
 from engine.events import EVERYONE, GM_VIEW, Entry, Viewer, only
-from engine.fields import named_by
+from engine.fields import looks_back, named_by
 from engine.history import History
 from engine.ruleset import Command
 from engine.state import State
@@ -71,7 +71,7 @@ class Draft:
     async def decision(self, seat: Seat, cup: Cup, seed: str, command: Command) -> Decision:
         """Gather all that a rule will need, so that it can be pure."""
         state, seen = self.state, await self.seen_by(seat.viewer)
-        past = await self.named_commits(command, seat.viewer)
+        past = await self.named_commits(command, seat.viewer) if looks_back(type(command)) else {}
         return Decision(
             state.table, state.game, seen.game, seat, state.position + 1, seed, cup, past, time()
         )

@@ -66,4 +66,4 @@ _BREAKS_AND_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e
 
 def one_line(text: str) -> str:
     """Keep users' text from starting a line of its own, or steering a terminal."""
-    return _BREAKS_AND_CONTROLS.sub(" ", text)
+    return text if text.isprintable() else _BREAKS_AND_CONTROLS.sub(" ", text)

@@ -60,6 +60,12 @@ def naming_fields(struct: type[Struct]) -> tuple[tuple[str, str], ...]:
     return tuple((name, view) for name, view in views if view and "{" not in view)
 
 
+@cache
+def looks_back(command: type[Struct]) -> bool:
+    """Whether deciding a command means reading past commits."""
+    return any(view in ("rolls", "commits") for _, view in naming_fields(command))
+
+
 def _view_named(info: inspect.Type) -> str | None:
     match info:
         case inspect.Metadata(extra_json_schema={"x-names": str(view)}):

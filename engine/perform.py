@@ -10,6 +10,7 @@ from engine.commit import Commit
 from engine.decide import decide, require_enabled, require_role
 from engine.dice.cup import Cup, DiceInput
 from engine.draft import Actor, Draft
+from engine.fields import looks_back
 from engine.idempotency import Answer, Key
 from engine.refusals import FORBIDDEN, INVALID, Grounds
 from engine.ruleset import Command, Declared, Rolling, Rule
@@ -34,7 +35,7 @@ class Request(NamedTuple):
 
     @property
     def looks_back(self) -> bool:
-        return self.name in JOURNEYS or COMMANDS[self.name].looks_back
+        return self.name in JOURNEYS or looks_back(type(self.command))
 
 
 class Performed(NamedTuple):

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
 from engine.dice.cup import DiceInput
 from engine.events import Event, Events
-from engine.fields import naming_fields
 
 if TYPE_CHECKING:
     from engine.context import Context
@@ -60,11 +58,6 @@ class Declared:
     body: type[Command]
     who: Who
     example: Mapping[str, Any]
-
-    @cached_property
-    def looks_back(self) -> bool:
-        """Whether deciding it means reading past commits."""
-        return any(view in ("rolls", "commits") for _, view in naming_fields(self.body))
 
 
 @dataclass(frozen=True, kw_only=True)

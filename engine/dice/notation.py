@@ -37,12 +37,14 @@ class Pool(Struct, frozen=True):
     kept: int = 0
 
     def throw(self, next_face: Callable[[int], int]) -> list[Die]:
+        if not (self.explodes or self.keep):
+            return [Die(self.sides, next_face(self.sides), self.sign) for _ in range(self.count)]
         chains = [self._chain(next_face) for _ in range(self.count)]
-        dropped: list[int] = []
+        dropped: set[int] = set()
         if self.keep:
             highest = self.keep == "highest"
             ranked = sorted(range(self.count), key=lambda n: sum(chains[n]), reverse=highest)
-            dropped = ranked[self.kept :]
+            dropped = set(ranked[self.kept :])
         return [
             Die(self.sides, face, 0 if n in dropped else self.sign)
             for n, chain in enumerate(chains)

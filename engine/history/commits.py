@@ -1,5 +1,6 @@
 """One campaign's commits, checked as they are read."""
 
+import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Iterable, Sequence
 
@@ -13,16 +14,14 @@ from engine.store import Row, Store
 PAGE = 200
 """The log is read, snapshotted and indexed in pages that end at multiples of this."""
 
+BREATH = 20
+"""Long work lets other requests run after this many commits."""
+
 _RECENT = 24
 
 
 def stream_of(campaign: str) -> str:
     return f"log/{campaign}"
-
-
-def page_end(position: int) -> int:
-    """The end of the page that holds the commit after this position."""
-    return position - position % PAGE + PAGE
 
 
 class Commits:
@@ -64,13 +63,21 @@ class Commits:
             return [self._recent[each - self._recent[0].position] for each in positions]
         found = await self.store.read("log", self._stream, after=first - 1, upto=last)
         rows = {row.position: row for row in found}
-        return [self._decode(rows.get(position), position) for position in positions]
+        commits = []
+        for position in positions:
+            commits.append(self._decode(rows.get(position), position))
+            if len(commits) % BREATH == 0:
+                await asyncio.sleep(0)
+        return commits
+
+    async def page(self, after: int, upto: int) -> list[Commit]:
+        """The commits after a position, as far as the end of their page."""
+        return await self.among(range(after + 1, min(after - after % PAGE + PAGE, upto) + 1))
 
     async def pages(self, after: int, upto: int) -> AsyncIterator[list[Commit]]:
         while after < upto:
-            end = min(page_end(after), upto)
-            yield await self.among(range(after + 1, end + 1))
-            after = end
+            yield (page := await self.page(after, upto))
+            after += len(page)
 
     async def between(self, after: int, upto: int) -> AsyncIterator[Commit]:
         async for page in self.pages(after, upto):

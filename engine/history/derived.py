@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from msgspec import DecodeError, msgpack
 
+from engine import archive
 from engine.history.commits import Commits
 from engine.store import Row
 
@@ -27,7 +28,7 @@ CODE_VERSION = _code_version()
 
 
 def keep(commits: Commits, name: str, position: int, hash: str, value: object) -> None:
-    data = zlib.compress(msgpack.encode(value), level=1)
+    data = zlib.compress(msgpack.encode(value, enc_hook=archive.pack), level=1)
     commits.store.keep(Row(_stream(commits, name), position, hash, data))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Raw, Struct, msgpack
 from msgspec.structs import replace
 
+from engine import archive
 from engine.catalogue import BEGINNING
 from engine.commit import Commit
 from engine.events import Viewer, sees
@@ -35,7 +36,8 @@ class States:
                 self._commits, f"state/{viewer}", _thaw, after=state.position, upto=position
             )
             state = snapshot or state
-        async for page in self._commits.pages(state.position, position):
+        while state.position < position:
+            page = await self._commits.page(state.position, position)
             state = await self.advance(state, page, viewer)
             self._snapshot(state, viewer)
         self._hold(state, viewer)
@@ -44,6 +46,11 @@ class States:
     async def advance(self, state: State, commits: Sequence[Commit], viewer: Viewer) -> State:
         """Fold the next commits: the table lane first, to learn which of them stand."""
         table, hash = state.table, state.hash
+        if len(commits) == 1 and commits[0].header.parent is not None:  # Most writes are this.
+            [commit] = commits
+            table = self._table_after(table, hash, commit, viewer)
+            game = self._game_after(state.game, commit, viewer)
+            return State(commit.position, commit.hash, table, game)
         for commit in commits:
             table, hash = self._table_after(table, hash, commit, viewer), commit.hash
         timeline = table.timeline
@@ -120,7 +127,7 @@ class _Frozen(Struct):
 def _thaw(data: bytes) -> State:
     frozen = msgpack.decode(data, type=_Frozen)
     rules: dict[str, Any] = {
-        id: msgpack.decode(raw, type=type(BEGINNING.game.rules[id]))
+        id: msgpack.decode(raw, type=type(BEGINNING.game.rules[id]), dec_hook=archive.unpack)
         for id, raw in frozen.game.rules.items()
     }
     return State(frozen.position, frozen.hash, frozen.table, Game(frozen.game.stage, rules))

@@ -1,8 +1,6 @@
 """Log format 1: the bytes of a commit, and how they are hashed. See docs/log-format.md."""
 
-from collections.abc import Sequence
 from hashlib import sha256
-from secrets import token_hex
 from typing import Final
 
 from msgspec import Raw, Struct, json
@@ -74,19 +72,6 @@ def event_digest(event: Salted) -> str:
 
 def commit_hash(header: str) -> str:
     return sha256(f"nightledger/commit/v1\n{header}".encode()).hexdigest()
-
-
-def salted(bodies: Sequence[Body]) -> tuple[Salted, ...]:
-    salts = token_hex(16 * len(bodies))
-    return tuple(
-        Salted(salts[32 * n : 32 * n + 32], json.encode(body).decode())
-        for n, body in enumerate(bodies)
-    )
-
-
-def sealed(header: Header, events: tuple[Salted, ...]) -> Line:
-    text = json.encode(header).decode()
-    return Line(text, commit_hash(text), events)
 
 
 def opened(line: Line) -> tuple[Header, list[Body | None]]:

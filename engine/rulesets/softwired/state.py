@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
+from engine.archive import Archive
 from engine.context import Context
 from engine.events import Event
 from engine.fields import Slug, names
@@ -106,7 +107,7 @@ class Mission(Struct, frozen=True):
 
 class Softwired(Struct, frozen=True):
     punks: dict[str, Punk] = {}
-    missions: dict[str, Mission] = {}
+    missions: Archive[Mission] = field(default_factory=Archive)
     active: str | None = None
     cred: int = 0
 
