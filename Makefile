@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 RUN := $(UV) run --frozen
 
-.PHONY: run test lint typescript format openapi wheel-check
+.PHONY: run test bench lint typescript format openapi wheel-check
 
 run: $(UV)
 	$(RUN) nightledger serve --demo --database $(or $(NIGHTLEDGER_DATABASE),.demo/nightledger.db)
@@ -33,6 +33,9 @@ format: $(UV)
 
 openapi: $(UV)
 	$(RUN) nightledger openapi > openapi/openapi.json
+
+bench: $(UV)
+	$(RUN) python -m benchmarks
 
 wheel-check: $(UV)
 	UV=$(abspath $(UV)) bash .ci/wheel-check

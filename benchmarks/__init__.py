@@ -1,0 +1,1 @@
+"""Measures of speed and size. See docs/performance.md."""

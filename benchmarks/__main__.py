@@ -1,0 +1,47 @@
+"""`make bench`: every measure on both stores, as a Markdown table. Run it on an idle machine."""
+
+import sys
+from argparse import ArgumentParser
+from collections import defaultdict
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import long_campaigns, many_tables, throughput
+from benchmarks.bench import Bench
+from tests.support.postgres import Cluster
+
+MEASURES = {
+    "throughput": throughput.measure,
+    "long": long_campaigns.measure,
+    "streams": many_tables.streams,
+    "crowd": many_tables.crowd,
+}
+STORES = ("sqlite", "postgresql")
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES))
+    parser.add_argument("--store", nargs="+", choices=STORES, default=STORES)
+    parser.add_argument("--seconds", type=float, default=3, help="of each round of load")
+    parser.add_argument("--commits", type=int, default=100_000, help="in the long campaign")
+    arguments = parser.parse_args()
+
+    table: dict[str, list[str]] = defaultdict(list)
+    for store in arguments.store:
+        with ExitStack() as stack:
+            folder = Path(stack.enter_context(TemporaryDirectory()))
+            cluster = stack.enter_context(Cluster()) if store == "postgresql" else None
+            bench = Bench(folder, cluster, arguments.seconds, arguments.commits)
+            for name in arguments.only:
+                for figure, value in MEASURES[name](bench):
+                    print(f"{store}: {figure}: {value}", file=sys.stderr, flush=True)
+                    table[figure].append(value)
+    for row in (["Measure", *arguments.store], ["---"] * (1 + len(arguments.store))):
+        print(f"| {' | '.join(row)} |")
+    for figure, values in table.items():
+        print(f"| {figure} | {' | '.join(values)} |")
+
+
+main()
