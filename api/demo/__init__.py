@@ -2,10 +2,11 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 
-from api.demo import shades, softwired
+from api.demo import pbta, shades, softwired
 from api.demo.table import DemoTable
 
 SCRIPTS: Mapping[str, Callable[[DemoTable], Awaitable[None]]] = {
     "softwired": softwired.play,
     "shades": shades.play,
+    "pbta": pbta.play,
 }

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.ruleset import Ruleset
+from engine.rulesets.pbta import PBTA
 from engine.rulesets.shades import SHADES
 from engine.rulesets.softwired import SOFTWIRED
 
-_ALL: tuple[Ruleset[Any], ...] = (SOFTWIRED, SHADES)
+_ALL: tuple[Ruleset[Any], ...] = (SOFTWIRED, SHADES, PBTA)
 
 RULESETS: Mapping[str, Ruleset[Any]] = {ruleset.id: ruleset for ruleset in _ALL}

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from projections.rulesets import shades, softwired
+from projections.rulesets import pbta, shades, softwired
 from projections.views import View
 
 VIEWS: Mapping[str, tuple[View[Any], ...]] = {
     "softwired": softwired.VIEWS,
     "shades": shades.VIEWS,
+    "pbta": pbta.VIEWS,
 }

@@ -1,8 +1,9 @@
 """Random play. A ruleset joins the property tests by adding its `next_move` here."""
 
-from tests.play import shades, softwired
+from tests.play import pbta, shades, softwired
 
 PLAYERS = {
     "softwired": softwired.next_move,
     "shades": shades.next_move,
+    "pbta": pbta.next_move,
 }

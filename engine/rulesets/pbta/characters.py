@@ -1,0 +1,179 @@
+"""Creating characters and NPCs, and passing a character to another seat."""
+
+from typing import Annotated, get_args
+
+from msgspec import Meta
+from msgspec.structs import asdict, replace
+
+from engine.events import EVERYONE, Events
+from engine.fields import Name, SeatId, Slug, Text
+from engine.refusals import Grounds, require_distinct
+from engine.ruleset import Command, command
+from engine.rulesets.pbta.backgrounds import require_background
+from engine.rulesets.pbta.definitions import Stat
+from engine.rulesets.pbta.gear import MOST_GEAR, NewGear
+from engine.rulesets.pbta.state import (
+    CHARACTER,
+    UNARMED_HARM,
+    BackgroundId,
+    Character,
+    CharacterId,
+    Count,
+    Ctx,
+    Limit,
+    Npc,
+    NpcId,
+    NpcKind,
+    Pbta,
+    PbtaEvent,
+    Score,
+)
+from engine.table.choices import hand_over_choices
+
+ILLEGAL_BUILD = Grounds("illegal", "pbta.illegal_build", "The sheet breaks a rule")
+
+Pronouns = Annotated[str, Meta(max_length=200)]
+
+
+class CharacterCreated(PbtaEvent, frozen=True):
+    """A character joins the game."""
+
+    TYPE = "pbta.character_created"
+    character: CharacterId
+    sheet: Character
+
+    def summary(self) -> str:
+        scores = ", ".join(f"{stat.title()} {n:+}" for stat, n in self.sheet.stats.items())
+        return f"{self.sheet.name} joins the story: {scores}."
+
+    def evolve(self, state: Pbta) -> Pbta:
+        return replace(state, characters=state.characters | {self.character: self.sheet})
+
+
+class NpcAdded(PbtaEvent, frozen=True):
+    """A person, a place or a thing enters the story."""
+
+    TYPE = "pbta.npc_added"
+    npc: NpcId
+    sheet: Npc
+
+    def summary(self) -> str:
+        return f"{self.sheet.name} ({self.sheet.kind}) enters the story."
+
+    def evolve(self, state: Pbta) -> Pbta:
+        return replace(state, npcs=state.npcs | {self.npc: self.sheet})
+
+
+class HandedOver(PbtaEvent, frozen=True):
+    """Another seat now plays a character."""
+
+    TYPE = "pbta.handed_over"
+    character: CharacterId
+    name: str
+    seat: str
+    seat_name: str
+
+    def summary(self) -> str:
+        return f"{self.name} passes to {self.seat_name}."
+
+    def evolve(self, state: Pbta) -> Pbta:
+        return state.with_character(self.character, seat=self.seat)
+
+
+class Stats(Command, frozen=True):
+    """The stat array, shared out. By default it is +2, +1, +1, 0 and -1."""
+
+    mind: Score
+    empathy: Score
+    cool: Score
+    hard: Score
+    chrome: Score
+
+
+class CreateCharacter(Command, frozen=True):
+    """Create a character, with the vitality, wounds and Cred that the options give."""
+
+    name: Name
+    stats: Stats
+    background: BackgroundId | None = None
+    gear: Annotated[tuple[NewGear, ...], Meta(max_length=MOST_GEAR)] = ()
+    pronouns: Pronouns = ""
+    look: Text = ""
+    id: Slug | None = None
+    seat: SeatId | None = None
+    """The seat that is to play them, if not yours. Only a GM may name one."""
+
+
+_ASH = {
+    "id": "ash",
+    "name": "Ash",
+    "background": "courier",
+    "stats": {"mind": 1, "empathy": 0, "cool": 2, "hard": 1, "chrome": -1},
+    "gear": [
+        {"id": "pistol", "name": "Heavy pistol", "kind": "weapon", "harm": 2},
+        {"id": "optics", "name": "Cybereyes", "kind": "cyberware", "senses": ["eyes"]},
+        {"id": "bike", "name": "Motorbike", "kind": "vehicle"},
+    ],
+}
+
+
+@command("create-character", CreateCharacter, who="player", example=_ASH)
+def create_character(state: Pbta, command: CreateCharacter, ctx: Ctx) -> Events:
+    options, scores = ctx.options, asdict(command.stats)
+    if sorted(scores.values()) != sorted(options.stat_array):
+        array = ", ".join(f"{score:+}" for score in options.stat_array)
+        raise ILLEGAL_BUILD.because(f"Share out {array} among the five stats.", field="stats")
+    require_background(command.background, state)
+    gear = [each.made(ctx, f"gear[{n}]") for n, each in enumerate(command.gear)]
+    require_distinct((each.id for each in gear), "gear")
+    pc = Character(
+        seat=ctx.seat_for(command.seat).id,
+        id=ctx.claim_id(command.id, state.cast, "character or NPC"),
+        name=command.name,
+        pronouns=command.pronouns,
+        look=command.look,
+        background=command.background,
+        stats={stat: scores[stat] for stat in get_args(Stat)},
+        vitality=options.vitality,
+        max_vitality=options.vitality,
+        max_wounds=options.wounds,
+        cred=options.cred,
+        gear={each.id: each for each in gear},
+    )
+    yield CharacterCreated(pc.id, pc).to(EVERYONE)
+
+
+class AddNpc(Command, frozen=True):
+    """Bring a person, a place or a thing into the story. Everyone sees it; a name is enough."""
+
+    name: Name
+    kind: NpcKind = "person"
+    description: Text = ""
+    harm: Count = UNARMED_HARM
+    """What their weapon deals."""
+    armour: Count = 0
+    harm_limit: Limit = 3
+    """How much harm puts them out."""
+    id: Slug | None = None
+
+
+@command("add-npc", AddNpc, who="gm", example={"id": "fixer", "name": "The fixer"})
+def add_npc(state: Pbta, command: AddNpc, ctx: Ctx) -> Events:
+    id = ctx.claim_id(command.id, state.cast, "character or NPC")
+    yield NpcAdded(id, Npc(**asdict(replace(command, id=id)))).to(EVERYONE)
+
+
+class HandOver(Command, frozen=True):
+    """Give a character to another seat, along with the choices that their player owes."""
+
+    character: CharacterId
+    seat: SeatId
+
+
+@command(
+    "hand-over", HandOver, who="gm", plays=CHARACTER, example={"character": "ash", "seat": "ben"}
+)
+def hand_over(state: Pbta, command: HandOver, ctx: Ctx) -> Events:
+    pc, seat = state.characters[command.character], ctx.seat_for(command.seat)
+    yield HandedOver(pc.id, pc.name, seat.id, seat.name).to(EVERYONE)
+    yield from hand_over_choices("pbta", pc.id, pc.seat, seat.id, ctx)
