@@ -8,6 +8,7 @@ from api.http.operation import CAMPAIGN, NoQuery, Operation, view
 from engine.founding import CreateCampaign, Fork, Founded, create, fork
 from engine.importing import BAD_EXPORT, LARGEST_EXPORT, PARTIAL_EXPORT, import_campaign
 from engine.rulesets import RULESETS
+from projections.proofreading import ViewProofreader
 from projections.table import CampaignDoc, campaign_doc
 
 NDJSON = "application/x-ndjson"
@@ -36,7 +37,7 @@ async def _import(call: Call) -> Founded:
     with TemporaryFile() as file:
         async for chunk in call.chunks(LARGEST_EXPORT):
             await asyncio.to_thread(file.write, chunk)
-        return await import_campaign(call.campaigns, file)
+        return await import_campaign(call.campaigns, file, ViewProofreader())
 
 
 OPERATIONS = (
@@ -75,7 +76,8 @@ OPERATIONS = (
         tag="campaigns",
         description=(
             "Make a new campaign from a GM's export, all or nothing.\n\n"
-            "The file is verified first. Seats are kept, and tokens and dice keys are new."
+            f"The file may be up to {LARGEST_EXPORT // 2**30} GiB, and is verified first. "
+            "Seats are kept, and tokens and dice keys are new."
         ),
         handle=_import,
         access="operator",

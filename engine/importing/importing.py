@@ -1,0 +1,59 @@
+"""The steps of an import. The campaign cannot be reached until the last of them."""
+
+import asyncio
+from itertools import islice
+from typing import IO
+
+from engine.campaigns import Campaigns
+from engine.commit import decoded
+from engine.events import EVERYONE
+from engine.founding import Founded, new_history, open_campaign
+from engine.history.commits import PAGE
+from engine.importing.bookkeeping import Bookkeeping
+from engine.importing.refusals import BAD_EXPORT, PARTIAL_EXPORT, blaming
+from engine.importing.rehearsal import Proofreader, rehearse
+from engine.log.exports import export_lines
+from engine.log.format import Body, Header, decode_line
+from engine.log.verify import Verifier
+from engine.table.record import CampaignCopied, Commanded
+from engine.table.rolls import DiceRotated
+
+LARGEST_EXPORT = 4 * 2**30
+
+
+async def import_campaign(
+    campaigns: Campaigns, file: IO[bytes], proofreader: Proofreader
+) -> Founded:
+    """Check all of a GM's export, then append it a page at a time so that other tables go on."""
+    verifier, books = Verifier(), Bookkeeping()
+    for line, header, bodies in verifier.check(export_lines(file)):
+        whole = _whole(header, bodies)
+        with blaming(header.position):
+            books.check(decoded(line, header, whole), whole)
+        await asyncio.sleep(0)
+    verdict, table = verifier.verdict, books.table
+    if verdict.fault:
+        positions = [verdict.fault.position] if verdict.fault.position else []
+        raise BAD_EXPORT.because(str(verdict.fault), positions=positions)
+
+    history = new_history(campaigns)
+    lines = enumerate(map(decode_line, islice(export_lines(file), 1, None)), 1)
+    while page := list(islice(lines, PAGE)):
+        await campaigns.store.append([history.commits.row(*each) for each in page])
+    await rehearse(history, verdict.commits, books.confidants, proofreader)
+
+    copied = CampaignCopied(
+        "import", table.name, verdict.campaign or "", verdict.commits, verdict.hash or ""
+    )
+    record = Commanded("import", {}, seed="")
+    entries = [copied.to(EVERYONE), DiceRotated(None).to(EVERYONE)]
+    return await open_campaign(campaigns, history, verdict.commits, table.gm, record, entries)
+
+
+def _whole(header: Header, bodies: list[Body | None]) -> list[Body]:
+    if None in bodies:
+        raise PARTIAL_EXPORT.because(
+            f"Commit {header.position} has hidden events, so this is a player's export. "
+            "Ask a GM for theirs."
+        )
+    return list(filter(None, bodies))

@@ -1,0 +1,26 @@
+"""Why an export is turned away."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec import DecodeError
+
+from engine.log.format import Broken
+from engine.refusals import UNAVAILABLE, Grounds, Refusal
+
+BAD_EXPORT = Grounds("illegal", "bad_export", "The export is broken")
+PARTIAL_EXPORT = Grounds("illegal", "partial_export", "Only a GM's export can be imported")
+
+
+@contextmanager
+def blaming(position: int) -> Iterator[None]:
+    """However code fails on a stranger's commit, short of an outage, the commit is at fault."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, Refusal) and error.grounds is UNAVAILABLE:
+            raise
+        explained = isinstance(error, Broken | DecodeError)
+        reason = str(error) if explained else "it does not fit the commits before it"
+        detail = f"Commit {position} cannot be imported: {reason}."
+        raise BAD_EXPORT.because(detail, positions=[position]) from error
