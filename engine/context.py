@@ -182,3 +182,12 @@ class Context(Generic[S, Options]):
             if isinstance(entry.event, Rolled) and entry.event.id == id:
                 return entry.event, entry.audience
         raise NOT_FOUND.because(f"There is no roll '{id}'.", field="roll")
+
+    def latest_telling(self, id: str) -> tuple[Rolled, Audience]:
+        """As `past_roll`, but if a retcon has used the dice again, the roll that it made."""
+        telling = self.past_roll(id)
+        for _, entries in sorted(self._decision.past.items()):
+            for entry in entries:
+                if isinstance(entry.event, Rolled) and stem_of(entry.event.id) == stem_of(id):
+                    telling = entry.event, entry.audience
+        return telling

@@ -11,11 +11,12 @@ from engine.commit import Commit, commit_after
 from engine.context import Decision
 from engine.dice.cup import Cup
 from engine.dice.events import Committed
-from engine.dice.ids import position_of
+from engine.dice.ids import position_of, stem_of
 from engine.dice.keys import commitment_for
 from engine.events import EVERYONE, GM_VIEW, Entry, Viewer, only
 from engine.fields import looks_back, named_by
 from engine.history import History
+from engine.history.index import subject
 from engine.ruleset import Command
 from engine.state import State
 from engine.store import Row
@@ -82,8 +83,21 @@ class Draft:
             position = position_of(id) if view == "rolls" else id if view == "commits" else None
             if position and position <= self.state.position:
                 commit = await self.commit_at(position)
-                past[position] = commit.seen_by(viewer, self.state.table.disclosed)
+                retold = await self._retellings(commit, id) if view == "rolls" else []
+                for each in (commit, *retold):
+                    past[each.position] = each.seen_by(viewer, self.state.table.disclosed)
         return past
+
+    async def _retellings(self, commit: Commit, roll: str) -> list[Commit]:
+        """The later commits in which a retcon may have used a roll's dice again."""
+        if not self.state.table.timeline.cut_of(commit.position):
+            return []
+        stored = self.history.index.mentioning(
+            [subject("rolls", roll)], after=commit.position, upto=self.base.position
+        )
+        later = [each async for each in stored] + [each for each, _ in self.written]
+        stem = stem_of(roll)
+        return [c for c in later if any(stem_of(each.id) == stem for each, _ in c.rolls())]
 
     def record(
         self, name: str, command: Command, seed: str, session: Session | None = None

@@ -79,7 +79,7 @@ class OverrideRoll(Command, frozen=True):
     example={"roll": "r12-5f1c09b2a7de", "total": 10, "reason": "Forgot the cover bonus"},
 )
 def override_roll(table: Table, command: OverrideRoll, ctx: TableContext) -> Events:
-    rolled, audience = ctx.past_roll(command.roll)
+    rolled, audience = ctx.latest_telling(command.roll)
     if command.total is None and command.outcome is None:
         raise INVALID.because("Give a `total`, an `outcome` or both.")
     total = rolled.total if command.total is None else command.total

@@ -45,7 +45,7 @@ def reveals(commit: Commit) -> bool:
 
 
 def already_seen(position: int) -> str:
-    return f"Commit {position} revealed something. It is hidden again, but it has been seen."
+    return f"Commit {position} revealed something. Even if it is hidden again, it has been seen."
 
 
 async def move_head(
