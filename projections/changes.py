@@ -56,3 +56,19 @@ def _in_view(
 def _changed(view: str, id: str | None, before: Any, after: Any) -> Iterator[Change]:
     for field, old, new in differences(before, after):
         yield Change(view, id, field or None, old, new)
+
+
+def phrased(change: Change) -> str | None:
+    """Such as `cool current 10 → 7`. Lists and nested documents are too long to put in words."""
+    if change.field is None:
+        return "new" if change.before is None else "gone"
+    if any(isinstance(value, dict | list | tuple) for value in (change.before, change.after)):
+        return None
+    field = change.field.replace(".", " ").replace("_", " ")
+    return f"{field} {_word(change.before)} → {_word(change.after)}"
+
+
+def _word(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)

@@ -3,10 +3,9 @@
 import html
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from engine.events import one_line
-from projections.changes import Change
+from projections.changes import phrased
 from projections.recap import Beat, Moment, Outcome, Recap
 
 # Brackets are left alone unless they could close a link, so that dice read well as plain text.
@@ -61,21 +60,5 @@ def _told(moment: Moment) -> str:
 
 
 def _outcome(outcome: Outcome) -> str | None:
-    phrases = [phrase for change in outcome.changes if (phrase := _phrase(change))]
+    phrases = [phrase for change in outcome.changes if (phrase := phrased(change))]
     return f"- **{escaped(outcome.name)}**: {escaped('; '.join(phrases))}" if phrases else None
-
-
-def _phrase(change: Change) -> str | None:
-    """Lists and nested documents are left to the story above, which tells them better."""
-    if change.field is None:
-        return "new" if change.before is None else "gone"
-    if any(isinstance(value, dict | list | tuple) for value in (change.before, change.after)):
-        return None
-    field = re.sub("[._]", " ", change.field)
-    return f"{field} {_value(change.before)} → {_value(change.after)}"
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "none" if value is None else str(value)

@@ -22,7 +22,8 @@ from projections.views import Collection, sight_of
 
 MOST_COMMITS = 10_000
 
-_BOOKKEEPING = (Commanded, Committed, Drawn, Sealed, Grant, SessionStarted, SessionEnded)
+BOOKKEEPING = (Commanded, Committed, Drawn, Sealed)
+"""Events that no telling of the story needs."""
 
 
 class Moment(Struct, frozen=True):
@@ -112,7 +113,7 @@ def _scenes(reading: Reading, commits: Sequence[Commit]) -> Iterator[Scene]:
                 continue
             if isinstance(event, SceneEnded):
                 ending = event
-            elif not isinstance(event, _BOOKKEEPING):
+            elif not isinstance(event, (*BOOKKEEPING, Grant, SessionStarted, SessionEnded)):
                 secret = entry.audience is not None
                 moments.append(Moment(event.TYPE, one_line(event.summary()), secret))
         if moments:
@@ -129,10 +130,11 @@ async def _outcomes(reading: Reading, play: Sequence[Commit]) -> list[Outcome]:
     after = await reading.state_at(play[-1].position)
     before = replace(await reading.state_at(play[0].header.parent or 0), table=after.table)
     names = _names(before) | _names(after)
-    by_item = groupby(changes(before, after), lambda change: (change.view, change.id))
+    changed = (c for c in changes(before, after) if (c.view, c.field) != ("campaign", "scene"))
+    by_item = groupby(changed, lambda change: (change.view, change.id))
     return [
-        Outcome(names.get((view, id)) or view.rpartition("/")[2].capitalize(), list(changed))
-        for (view, id), changed in by_item
+        Outcome(names.get((view, id)) or view.rpartition("/")[2].capitalize(), list(its))
+        for (view, id), its in by_item
     ]
 
 

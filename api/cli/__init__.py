@@ -2,7 +2,7 @@
 
 import typer
 
-from api.cli import serve, verify
+from api.cli import campaigns, replay, serve, verify
 
 app = typer.Typer(
     help="An event-sourced campaign engine for cyberpunk tabletop games.",
@@ -13,3 +13,8 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(serve.openapi)
 app.command()(verify.verify)
+app.command()(campaigns.campaigns)
+app.command()(campaigns.export)
+app.command("import")(campaigns.import_)
+app.command()(replay.replay)
+app.command()(campaigns.token)

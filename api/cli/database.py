@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Annotated, NoReturn, TypeVar
 
 import typer
@@ -26,6 +27,13 @@ DatabaseOption = Annotated[
 def fail(message: str, code: int = 1) -> NoReturn:
     typer.echo(one_line(message), err=True)
     raise typer.Exit(code)
+
+
+def existing(database: str) -> str:
+    """For a command that has no business creating a database, as at a mistyped path."""
+    if "://" not in database and not Path(database).expanduser().is_file():
+        fail(f"There is no database at {database}. Name yours with --database.")
+    return database
 
 
 def with_campaigns(database: str, work: Callable[[Campaigns], Awaitable[T]]) -> T:

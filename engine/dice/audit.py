@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import get_args
 
 from msgspec import Struct, json
 
@@ -9,9 +10,17 @@ from engine.dice import keys
 from engine.dice.events import Committed, Drawn, Rolled, Sealed
 from engine.log.format import Body, Broken, Header
 
-_DECODERS = {event.TYPE: json.Decoder(event) for event in (Committed, Drawn, Sealed, Rolled)}
+DiceEvent = Committed | Drawn | Sealed | Rolled
+
+_DECODERS: dict[str, json.Decoder[DiceEvent]] = {
+    event.TYPE: json.Decoder(event) for event in get_args(DiceEvent)
+}
 _KEY = re.compile("[0-9a-f]{64}")
 _ENTROPY = re.compile("[A-Za-z0-9_-]{0,64}")
+
+
+def dice_event(body: Body) -> DiceEvent | None:
+    return _DECODERS[body.type].decode(body.data) if body.type in _DECODERS else None
 
 
 class Unspent(Struct, frozen=True):
@@ -58,9 +67,8 @@ class DiceAudit:
         whole_commit = None not in bodies
         draw: _Draw | None = None
         for body in bodies:
-            if body is None or body.type not in _DECODERS:
+            if body is None or (event := dice_event(body)) is None:
                 continue
-            event = _DECODERS[body.type].decode(body.data)
             if isinstance(event, Committed | Drawn) and body.audience is not None:
                 raise Broken(f"its {body.type} is hidden, and must be open to everyone")
             match event:

@@ -1,6 +1,9 @@
 """Check an export without knowing any ruleset: the chain here, the dice in `dice.audit`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from msgspec import DecodeError, Struct, json
 
@@ -16,6 +19,16 @@ from engine.log.format import (
     decode_line,
     opened,
 )
+
+_SALT = re.compile("[0-9a-f]{32}")
+_LONGEST_ID = 200
+
+
+class KeptReceipt(NamedTuple):
+    """The hash that a commit had when someone saw it."""
+
+    position: int
+    hash: str
 
 
 class Fault(Struct, frozen=True):
@@ -43,8 +56,10 @@ class Verdict(Struct, frozen=True):
 
 
 class Verifier:
-    def __init__(self, receipts: Mapping[int, str] | None = None) -> None:
-        self._receipts = receipts or {}
+    def __init__(self, receipts: Iterable[KeptReceipt] = ()) -> None:
+        self._receipts: dict[int, set[str]] = defaultdict(set)
+        for position, hash in receipts:
+            self._receipts[position].add(hash)
         self._dice = DiceAudit()
         self._manifest: Manifest | None = None
         self._fault: Fault | None = None
@@ -65,6 +80,11 @@ class Verifier:
             self._fault = Fault(self._position + 1 if self._manifest else None, reason)
 
     @property
+    def expected(self) -> int:
+        """How many commits the first line promises."""
+        return self._manifest.position if self._manifest else 0
+
+    @property
     def verdict(self) -> Verdict:
         return Verdict(
             sound=self._fault is None,
@@ -83,6 +103,8 @@ class Verifier:
     ) -> tuple[Line, Header, list[Body | None]]:
         position = self._position + 1
         header, bodies = opened(line)
+        if not all(_SALT.fullmatch(event.salt) for event in line.events if event):
+            raise Broken("a salt is not 32 hex digits")
         if header.position != position:
             raise Broken(f"commit {header.position} stands in its place")
         if header.previous != self._hash:
@@ -91,7 +113,7 @@ class Verifier:
             raise Broken(f"the first line says that the log ends at {manifest.position}")
         if position == manifest.position and line.hash != manifest.hash:
             raise Broken("its hash is not the one in the first line")
-        if self._receipts.get(position, line.hash) != line.hash:
+        if any(hash != line.hash for hash in self._receipts.get(position, ())):
             raise Broken("its hash is not the one on your receipt, so the log was rewritten")
         self._hidden += bodies.count(None)
         self._dice.check(header, bodies, whole_log=not self._hidden)
@@ -105,7 +127,7 @@ class Verifier:
             raise Broken(f"it is missing, but you hold a receipt for commit {min(beyond)}")
 
 
-def verify(lines: Iterable[str], receipts: Mapping[int, str] | None = None) -> Verdict:
+def verify(lines: Iterable[str], receipts: Iterable[KeptReceipt] = ()) -> Verdict:
     verifier = Verifier(receipts)
     for _ in verifier.check(lines):
         pass
@@ -115,12 +137,12 @@ def verify(lines: Iterable[str], receipts: Mapping[int, str] | None = None) -> V
 def _manifest(text: str) -> Manifest:
     try:
         manifest = json.decode(text, type=Manifest)
-    except DecodeError:
+    except (DecodeError, RecursionError):
         raise Broken(
             f'its first line is not a whole JSON object with "format": "{FORMAT}". An export has '
             "one object on each line, and must not be reformatted"
         ) from None
-    if manifest.format != FORMAT or manifest.position < 1:
+    if manifest.format != FORMAT or manifest.position < 1 or len(manifest.campaign) > _LONGEST_ID:
         raise Broken("its first line does not describe a Nightledger log")
     if manifest.version != VERSION:
         raise Broken(f"it is in format {manifest.version}, and this program reads {VERSION}")

@@ -1,0 +1,136 @@
+"""The operator's commands on a database. They need no token, and are safe beside a server."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Annotated
+
+import typer
+from msgspec import Struct, json
+
+from api.cli.database import DatabaseOption, existing, fail, with_campaigns
+from api.cli.terminal import say
+from api.cli.verify import ExportArgument, open_export
+from api.settings import DEFAULT_DATABASE
+from engine.campaigns import Campaigns
+from engine.importing import import_campaign
+from engine.operator import issue_token
+from engine.refusals import DAMAGED, Refusal, find
+from projections.export import export as exported
+from projections.proofreading import ViewProofreader
+from projections.reading import Reading
+
+CampaignArgument = Annotated[str, typer.Argument(help="A campaign's id.")]
+SeatOption = Annotated[
+    str | None, typer.Option(metavar="ID", help="Show only what this seat may see.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+class Listed(Struct, frozen=True):
+    id: str
+    name: str
+    rulesets: tuple[str, ...]
+    commits: int
+    last_played: str
+
+
+async def reading_as(campaigns: Campaigns, id: str, seat: str | None) -> Reading:
+    campaign = await campaigns.current(id)
+    table = campaign.state.table
+    return await Reading.of(campaign, find(table.seats, seat, "seat") if seat else table.gm)
+
+
+def campaigns(database: DatabaseOption = DEFAULT_DATABASE, as_json: JsonOption = False) -> None:
+    """List the campaigns in a database, the last played first."""
+    found, damage = with_campaigns(existing(database), _listing)
+    if as_json:
+        typer.echo(json.encode(found))
+    elif found:
+        say(f"{'ID':22}{'COMMITS':>9}  {'LAST PLAYED':13}NAME")
+        for each in found:
+            about = f"{each.name} ({', '.join(each.rulesets)})"
+            say(f"{each.id:22}{each.commits:9,}  {each.last_played[:10]:13}{about}")
+    elif not damage:
+        say("There are no campaigns.")
+    if damage:
+        fail(" ".join(damage))
+
+
+async def _listing(campaigns: Campaigns) -> tuple[list[Listed], list[str]]:
+    found, damage = [], []
+    for id in await campaigns.ids():
+        try:
+            reading = await reading_as(campaigns, id, None)
+        except Refusal as refusal:
+            if refusal.grounds is not DAMAGED:
+                raise
+            damage.append(refusal.detail)
+            continue
+        table, last = reading.state.table, await reading.commit(reading.position)
+        found.append(Listed(id, table.name, table.rulesets, last.position, last.header.at))
+    return sorted(found, key=lambda each: each.last_played, reverse=True), damage
+
+
+def export(
+    campaign: CampaignArgument,
+    seat: SeatOption = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", dir_okay=False, help="A new file, and not standard output."),
+    ] = None,
+    database: DatabaseOption = DEFAULT_DATABASE,
+) -> None:
+    """Write a campaign's log, whole or as one seat may see it."""
+
+    async def write(campaigns: Campaigns) -> None:
+        reading = await reading_as(campaigns, campaign, seat)
+        with _destination(output) as file:
+            async for chunk in exported(reading):
+                file.write(chunk)
+
+    with_campaigns(existing(database), write)
+
+
+@contextmanager
+def _destination(path: Path | None) -> Iterator[IO[bytes]]:
+    if path is None:
+        yield sys.stdout.buffer
+        return
+    try:
+        with path.open("xb") as file:
+            yield file
+    except OSError as error:
+        fail(f"{path} cannot be written: {error.strerror}.")
+
+
+def import_(
+    file: ExportArgument, database: DatabaseOption = DEFAULT_DATABASE, as_json: JsonOption = False
+) -> None:
+    """Make a new campaign from a GM's export, and print its GM's token."""
+    with open_export(file) as export:
+        made = with_campaigns(
+            database, lambda campaigns: import_campaign(campaigns, export, ViewProofreader())
+        )
+    if as_json:
+        typer.echo(json.encode(made))
+    else:
+        say(f"Imported as campaign {made.id}. The token of seat {made.seat}, shown only this once:")
+        say(made.token)
+
+
+def token(
+    campaign: CampaignArgument,
+    seat: Annotated[
+        str | None, typer.Option(metavar="ID", help="By default, the longest-serving GM.")
+    ] = None,
+    database: DatabaseOption = DEFAULT_DATABASE,
+) -> None:
+    """Replace a lost token, and print the new one. The old one dies, and the log says so."""
+
+    async def replace(campaigns: Campaigns) -> str:
+        found = await campaigns.current(campaign)
+        return await issue_token(found, seat or found.state.table.gm.id)
+
+    say(with_campaigns(existing(database), replace))

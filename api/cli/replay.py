@@ -1,0 +1,57 @@
+"""`nightledger replay`: a transcript of play."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from api.cli.campaigns import CampaignArgument, SeatOption, reading_as
+from api.cli.database import DatabaseOption, existing, with_campaigns
+from api.cli.terminal import say
+from api.settings import DEFAULT_DATABASE
+from engine.campaigns import Campaigns
+from engine.commit import Commit
+from projections.reading import Reading
+from projections.recap import BOOKKEEPING
+from projections.replay import commits_of, find_session
+
+_INDENT = " " * 7
+
+
+def replay(
+    campaign: CampaignArgument,
+    session: Annotated[
+        int | None, typer.Option(min=1, help="One session, and not the whole campaign.")
+    ] = None,
+    seat: SeatOption = None,
+    database: DatabaseOption = DEFAULT_DATABASE,
+) -> None:
+    """Print a transcript of play, commit by commit, with undone commits marked."""
+
+    async def transcribe(campaigns: Campaigns) -> None:
+        reading = await reading_as(campaigns, campaign, seat)
+        commits = reading.history.commits.between(0, reading.position)
+        if session:
+            commits = commits_of(reading, find_session(reading, session))
+        async for commit in commits:
+            for line in _transcript(commit, reading):
+                say(line)
+
+    with_campaigns(existing(database), transcribe)
+
+
+def _transcript(commit: Commit, reading: Reading) -> Iterator[str]:
+    header, seats = commit.header, reading.state.table.seats
+    marks = [
+        f"by {seats[header.by].name}" if header.by else None,
+        f"replaces {header.replaces}" if header.replaces else None,
+        "undone" if reading.cut_of(commit) else None,
+    ]
+    noted = "".join(f" [{mark}]" for mark in marks if mark)
+    when = header.at[:19].replace("T", " ")
+    yield f"{header.position:5}  {when}  {seats[header.seat].name}{noted}"
+    told = [entry for entry in reading.visible(commit) if not isinstance(entry.event, BOOKKEEPING)]
+    for entry in told:
+        yield f"{_INDENT}{'(secret) ' * (entry.audience is not None)}{entry.event.summary()}"
+    if not told:
+        yield f"{_INDENT}(nothing that this seat may see)"
