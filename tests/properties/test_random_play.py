@@ -132,8 +132,14 @@ class RandomPlay:
         assert [roll["id"] for roll in table.items("gm", "rolls")] == logged
         assert replied <= set(logged)
 
+    def test_a_recheck_finds_no_difference(self, evening):
+        assert evening.table.items("gm", "recheck") == []
+        assert evening.table.get("gm", "recheck")["checked"] > MOVES / 2
+
     def test_campaigns_that_differ_only_in_secrets_look_the_same_to_a_player(self, host, evening):
         twin = Evening(host, self.rulesets, self.seed, secret_word="omega").play(MOVES)
+        for each in (evening, twin):
+            dispute_two_rolls(each)
         assert HUSH in evening.table.export().decode()
         for seat in ("ana", "eve"):
             known = known_to(seat, evening)
@@ -182,10 +188,36 @@ def bodies(export):
     return [json.loads(event["body"]) for line in lines for event in line["events"] if event]
 
 
+def dispute_two_rolls(evening):
+    table, hush = evening.table, evening.game.hush
+    for text, visibility in (("Luck", "public"), (hush("roll"), "private")):
+        [roll] = table.do("gm", "roll", notation="d6", label=text, visibility=visibility)["rolls"]
+        table.do("gm", "dispute", roll=roll["id"], reason=text)
+
+
 def known_to(seat, evening):
     table = evening.table
     replies = [each.reply for each in evening.exchanges if each.move.seat == seat]
     past = [game_views(table, seat, at=at) for at in range(5, table.position, 45)]
-    lists = [table.items(seat, path) for path in ("commits", "rolls", "notes")]
+    lists = [table.items(seat, path) for path in ("commits", "rolls", "notes", "disputes")]
     diff = table.get(seat, "diff", since=1)
+    lists += [looking_back(seat, table), audit_trail(seat, table)]
     return without(VARYING, [replies, past, lists, diff, bodies(table.export(seat))])
+
+
+def looking_back(seat, table):
+    sessions = [f"sessions/{each['number']}" for each in table.items(seat, "sessions")]
+    recaps = [table.get(seat, f"{each}/recap") for each in sessions]
+    stories = [undated(table.send(seat, "GET", f"{each}/recap.md").text) for each in sessions]
+    replays = [table.get(seat, f"{each}/replay", limit=40) for each in sessions[:2]]
+    return [without({"started_at", "ended_at"}, recaps), stories, replays]
+
+
+def audit_trail(seat, table):
+    receipts = [table.get(seat, f"rolls/{roll['id']}") for roll in table.items(seat, "rolls")[::5]]
+    spreadsheet = undated(table.send(seat, "GET", "rolls.csv").text)
+    return [without({"header"}, receipts), spreadsheet, table.get(seat, "dice/statistics")]
+
+
+def undated(text):
+    return re.sub(r"\d{4}-\d\d-\d\d(T[\d:.]+Z)?", "", text)
