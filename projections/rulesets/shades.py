@@ -221,7 +221,7 @@ def _sheet(character: Character, sight: Sight[Shades, Options]) -> Sheet:
     )
 
 
-class ActionDoc(Struct, frozen=True, kw_only=True):
+class AttemptDoc(Struct, frozen=True, kw_only=True):
     """A roll of a competence, and all that has come of it."""
 
     id: str
@@ -244,14 +244,14 @@ class ActionDoc(Struct, frozen=True, kw_only=True):
     """What followed, in plain English."""
 
 
-def _action(rolled: ActionRolled, later: Sequence[Event[Any]]) -> ActionDoc:
+def _attempt(rolled: ActionRolled, later: Sequence[Event[Any]]) -> AttemptDoc:
     results = [each for each in later if isinstance(each, RollAdjusted | ActionSettled)]
     die, outcome = rolled.die, str(OUTCOMES[rolled.die])
     for result in results:
         die = result.total if isinstance(result, RollAdjusted) else result.die
         outcome = result.outcome or outcome
     settled = any(isinstance(each, ActionSettled) for each in results)
-    return ActionDoc(
+    return AttemptDoc(
         id=rolled.roll,
         character=rolled.character,
         competence=rolled.competence,
@@ -278,11 +278,11 @@ VIEWS: tuple[View[Any], ...] = (
         self_contained=True,
     ),
     Journal(
-        name="actions",
-        noun="action",
-        doc=ActionDoc,
+        name="attempts",
+        noun="attempt",
+        doc=AttemptDoc,
         opened_by=ActionRolled,
         roll=lambda rolled: rolled.roll,
-        show=_action,
+        show=_attempt,
     ),
 )

@@ -72,5 +72,5 @@ class Street(Table):
             for each in self.items("gm", "pending")
         ]
 
-    def last_action(self):
-        return self.items("eve", "shades/actions")[-1]
+    def last_attempt(self):
+        return self.items("eve", "shades/attempts")[-1]

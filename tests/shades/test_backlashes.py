@@ -25,7 +25,7 @@ def test_a_backlash_shows_on_the_sheet_and_on_each_roll_it_touches(
         [roll] = reply["rolls"]
         assert (kind in roll["label"], roll["total"]) == (touched, 5)
         assert events(reply, "shades.action_rolled")[0]["backlashes"] == shown
-        assert street.last_action()["backlashes"] == shown
+        assert street.last_attempt()["backlashes"] == shown
         assert street.sheet()["competences"][competence]["backlashes"] == shown
 
 
@@ -125,4 +125,4 @@ def test_a_competence_of_any_name_can_be_tagged_as_tech(street):
     helping = {"character": "doc", "target": "iris"}
     street.refused("shades.wrong_competence", "ben", CLEAR, **helping, competence="tech")
     street.do("ben", CLEAR, 5, **helping)
-    assert (street.last_action()["competence"], street.backlashes()) == ("tinker", [])
+    assert (street.last_attempt()["competence"], street.backlashes()) == ("tinker", [])

@@ -11,7 +11,7 @@ def test_a_fighting_consequence_is_the_gms_and_needs_a_note(street):
     street.refused("forbidden", "ana", "choose", **answer, text="A scratch")
     street.refused("wrong_answer", "gm", "choose", **answer)
     street.do("gm", "choose", **answer, text="Disarmed")
-    assert street.last_action()["effects"][-1].endswith("Disarmed")
+    assert street.last_attempt()["effects"][-1].endswith("Disarmed")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from api.demo.campaign import open_demo
 from engine.rulesets import RULESETS
 from tests.shades.street import Street
 from tests.support.host import Host
+from tests.support.table import summaries
 
 PAGE = (Path(__file__).parents[2] / "docs" / "shades.md").read_text(encoding="utf-8")
 
@@ -22,16 +23,18 @@ def includes(whole, part):
 
 def test_the_example_of_play_goes_as_written(host):
     street, choice = Street.playing(host, "shades"), ""
-    script = "".join(re.findall(r"```play\n(.*?)```", PAGE, re.DOTALL))
-    steps = re.sub(r"\n +", " ", script).splitlines()
+    steps = "\n".join(re.findall(r"```http\n(.*?)```", PAGE, re.DOTALL)).strip().split("\n\n")
     assert len(steps) > 10
     for step in steps:
-        request, _, expected = step.partition(" → ")
-        seat, method, path, *body = request.replace("$choice", choice).split(" ", 3)
-        reply = street.send(seat, method, path, json=json.loads(body[0]) if body else None)
-        assert reply.is_success, (step, reply.text)
-        assert includes(reply.json(), json.loads(expected or "{}")), (step, reply.text)
-        choice = next((each["id"] for each in reply.json().get("pending", ())), "")
+        request, *said = step.replace("$choice", choice).split("\n> ")
+        seat, method, path, body = request.split(maxsplit=3)
+        if method == "GET":
+            assert includes(street.get(seat, path), json.loads(body))
+            continue
+        reply = street.send(seat, method, path, json=json.loads(body))
+        assert reply.status_code == 201, reply.text
+        assert [each for each in summaries(reply.json()) if each in said] == said
+        choice = next((each["id"] for each in reply.json()["pending"]), "")
 
 
 def test_the_page_lists_every_command_choice_and_option():

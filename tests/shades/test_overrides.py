@@ -73,7 +73,7 @@ def test_the_gm_waives_a_choice_and_overrules_an_outcome(street):
     street.do("gm", "shades/override-choice", pending=reply["pending"][0]["id"], reason="Mercy")
     roll = reply["rolls"][0]["id"]
     street.do("gm", "override-roll", roll=roll, outcome="success", reason="Mercy")
-    action = street.get("eve", f"shades/actions/{roll}")
+    action = street.get("eve", f"shades/attempts/{roll}")
     assert (action["die"], action["outcome"], action["succeeded"]) == (1, "success", True)
     assert (street.owed(), street.backlashes()) == ([], [])
 

@@ -35,7 +35,7 @@ class Trial:
 
     def ends(self, *, succeeded):
         assert self.street.owed() == []
-        assert self.street.last_action()["succeeded"] is succeeded
+        assert self.street.last_attempt()["succeeded"] is succeeded
         assert self.street.sheet()["health"]["damage"] == 0
 
     @property
@@ -72,7 +72,7 @@ def test_a_2_just_fails(trial):
 def test_an_accepted_3_neither_succeeds_nor_costs(street, trial):
     trial.roll(3, "stalled")
     assert street.owed() == [("ana", "stalled", ["accept", "push"])]
-    assert street.last_action()["succeeded"] is None
+    assert street.last_attempt()["succeeded"] is None
     street.choose("ana", "accept")
     trial.ends(succeeded=False)
     assert trial.unchanged
@@ -128,6 +128,6 @@ def test_a_fighting_consequence_replaces_the_ar_one(street, rating, die, outcome
     street.choose("gm", "2", text="A round in the shoulder")
     assert street.owed() == []
     assert street.sheet() == trial.before | {"health": {"damage": 2, "boxes": 6}}
-    action = street.last_action()
+    action = street.last_attempt()
     assert action["succeeded"] is (die != 1)
     assert action["effects"][-1] == "Iris takes 2 damage (0 → 2): A round in the shoulder"

@@ -16,6 +16,9 @@ def test_of_two_dice_the_highest_counts_or_at_rating_0_the_lowest(street, compet
         totals[reply["rolls"][0]["total"]] += 1
         street.do("gm", "undo", position=reply["position"], reason="Again")
     assert [totals[die] for die in range(1, 7)] == counts
+    body = {"character": "iris", "competence": competence}
+    odds = street.send("ana", "POST", "shades/odds/roll", json=body).json()
+    assert ([int(each["ways"]) for each in odds["outcomes"]], odds["out_of"]) == (counts, "36")
 
 
 @pytest.mark.parametrize(
@@ -52,7 +55,7 @@ def test_a_house_rule_lets_the_player_pick_the_die(street):
     assert street.owed() == [("ana", "pick_die", ["4", "2"])]
     [adjusted] = events(street.choose("ana", "2"), "roll.adjusted")
     assert (adjusted["total"], adjusted["outcome"]) == (2, "fail")
-    [roll], action = street.items("eve", "rolls"), street.last_action()
+    [roll], action = street.items("eve", "rolls"), street.last_attempt()
     assert (roll["total"], roll["final_total"]) == (4, 2)
     assert (action["die"], action["succeeded"], street.rating("guns")) == (2, False, 3)
 
@@ -63,7 +66,7 @@ def test_a_house_rule_lets_the_player_pick_the_die(street):
 def test_there_is_no_die_to_pick_from_one_face_or_with_no_dice(street, competence, faces):
     street.house_rule(pick_die="player")
     street.roll(competence, *faces)
-    assert (street.owed(), street.last_action()["outcome"]) == ([], "success")
+    assert (street.owed(), street.last_attempt()["outcome"]) == ([], "success")
 
 
 def test_a_competence_that_is_not_on_the_sheet_is_rolled_at_0(street):
@@ -104,5 +107,5 @@ def test_a_retcon_keeps_the_dice_and_the_choices_that_still_open(street):
     meant = {"character": "iris", "competence": "hacking"}
     street.do("gm", "retcon", position=wrong["position"], command=meant, reason="A slip")
     assert (street.rating("guns"), street.rating("hacking")) == (3, 2)
-    [action] = street.items("eve", "shades/actions")
+    [action] = street.items("eve", "shades/attempts")
     assert (action["competence"], action["succeeded"]) == ("hacking", True)

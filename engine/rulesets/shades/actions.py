@@ -53,7 +53,7 @@ class ActionRolled(SheetEvent, frozen=True, kw_only=True):
         return state
 
 
-class Attempt(Rolling, frozen=True, kw_only=True):
+class CompetenceRoll(Rolling, frozen=True, kw_only=True):
     """What every roll of a competence takes."""
 
     character: CharacterId
@@ -63,7 +63,7 @@ class Attempt(Rolling, frozen=True, kw_only=True):
     """What the character is doing, for the ledger."""
 
 
-class Roll(Attempt, frozen=True, kw_only=True):
+class Roll(CompetenceRoll, frozen=True, kw_only=True):
     """Roll a d6 for each point of a competence's rating. With no dice, the lower of two counts.
 
     1 is a bad fail, 2 a fail, 3 stalled, 4 just made it, 5 a success and 6 a good success.

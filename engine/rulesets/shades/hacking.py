@@ -6,7 +6,7 @@ from engine.events import Events
 from engine.fields import Slug, names
 from engine.refusals import INVALID, Grounds, find
 from engine.ruleset import command
-from engine.rulesets.shades.actions import Attempt, attempt
+from engine.rulesets.shades.actions import CompetenceRoll, attempt
 from engine.rulesets.shades.backlashes import LODGED, WRONG_BACKLASH
 from engine.rulesets.shades.prompts import Action
 from engine.rulesets.shades.scenes import can_act, spend_scene
@@ -24,7 +24,7 @@ WRONG_COMPETENCE = Grounds("illegal", "shades.wrong_competence", "It takes hacki
 NOTHING_TO_CLEAR = Grounds("blocked", "shades.nothing_to_clear", "There is no hack or virus")
 
 
-class Hack(Attempt, frozen=True, kw_only=True):
+class Hack(CompetenceRoll, frozen=True, kw_only=True):
     """Roll hacking against one competence of a target. The six results apply to the attacker.
 
     Each point of damage is a connection lost until a refresh. If that would take the rating below
@@ -68,7 +68,7 @@ def _something_to_clear(state: Shades, ctx: Ctx) -> None:
         raise NOTHING_TO_CLEAR.because("Nobody has a hack or a virus.")
 
 
-class ClearBacklash(Attempt, frozen=True, kw_only=True):
+class ClearBacklash(CompetenceRoll, frozen=True, kw_only=True):
     """Spend the scene on a hacking or tech test to be rid of a hack or a virus, anyone's.
 
     It takes 4 or more, or a pushed 3. The six results apply, and a failure spends the scene too.
