@@ -1,0 +1,120 @@
+"""Programs, decks and systems as a request describes them, and the ranges that they must keep."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, get_args
+
+from msgspec import Meta, convert, field
+
+from engine.fields import Name, Slug
+from engine.refusals import Grounds, find, require_distinct
+from engine.ruleset import Command
+from engine.rulesets.netrunning.catalogue import PROGRAMS, StockProgramId
+from engine.rulesets.netrunning.rigs import Harm, IconDetail, Program, ProgramClass, Rig
+from engine.rulesets.netrunning.state import Ctx, Skill
+
+MOST_PROGRAMS = 200
+DECK_RANGES = {"power": (0, 3), "wall": (2, 10), "speed": (0, 5), "memory": (10, 30)}
+RAISABLE = ("protection", "stealth")
+HARMS: dict[ProgramClass, tuple[Harm, ...]] = {
+    "anti_system": ("integrity", "memory"),
+    "anti_personal": ("biofeedback", "int", "tec", "body"),
+}
+"""What each class can damage, its default first."""
+
+ILLEGAL_BUILD = Grounds("illegal", "netrunning.illegal_build", "The build breaks a rule")
+
+Figure = Annotated[int, Meta(ge=-10_000, le=10_000)]
+"""Wider than any rule allows, so that it is the rule that answers, with its range."""
+Layers = Annotated[tuple[Figure, ...], Meta(max_length=20)]
+Score = Annotated[int, Meta(ge=1, le=30)]
+Skills = Annotated[dict[Skill, Annotated[int, Meta(ge=0, le=30)]], Meta(max_length=6)]
+Size = Annotated[int, Meta(ge=0, le=10_000)]
+
+
+class NewProgram(Command, frozen=True):
+    """A program of your own."""
+
+    name: Name
+    kind: ProgramClass = field(name="class")
+    strength: Score
+    """Its STR: a bonus to its rolls, the limit of its effect, and its integrity."""
+    memory: Size = 1
+    icon: IconDetail = "simple"
+    hidden: bool = False
+    """Whether its icon must be noticed. Otherwise it is obvious."""
+    damages: Harm | None = None
+    """`integrity` (the default) or `memory` for anti-system, and `biofeedback` (the default) or a
+    stat for anti-personal."""
+    reveals_icons: bool = False
+    """For a detection program: it shows every hidden icon, with no roll."""
+    loaded: bool = True
+    """A runner may own more than fits in the deck. A fortress loads everything."""
+    id: Slug | None = None
+    """It need only differ from its owner's other programs."""
+
+
+WantedProgram = StockProgramId | NewProgram
+WantedPrograms = Annotated[tuple[WantedProgram, ...], Meta(max_length=MOST_PROGRAMS)]
+
+
+def program_from(wanted: str | NewProgram, ctx: Ctx, *, ice: bool, field: str) -> Program:
+    """A fortress's programs are `ice`: all are loaded, and its defences start raised."""
+    if isinstance(wanted, str):
+        wanted = convert(find(PROGRAMS, wanted, "stock program", field=field).body, NewProgram)
+    program = Program(
+        id=wanted.id or ctx.new_id("program"),
+        name=wanted.name,
+        kind=wanted.kind,
+        strength=wanted.strength,
+        memory=wanted.memory,
+        icon=wanted.icon,
+        hidden=wanted.hidden,
+        damages=harm_of(wanted),
+        reveals_icons=wanted.reveals_icons,
+        loaded=wanted.loaded or ice,
+        raised=ice and wanted.kind in RAISABLE,
+    )
+    require_true_to_class(program, f"{field}.")
+    return program
+
+
+def harm_of(wanted: NewProgram) -> Harm | None:
+    return wanted.damages or next(iter(HARMS.get(wanted.kind, ())), None)
+
+
+def require_true_to_class(program: Program, path: str = "") -> None:
+    harms = HARMS.get(program.kind, ())
+    if program.damages not in (harms or (None,)):
+        allowed = f"damages one of: {', '.join(harms)}" if harms else "takes no `damages`"
+        detail = f"A program of class {program.kind} {allowed}."
+        raise ILLEGAL_BUILD.because(detail, field=f"{path}damages")
+    if program.reveals_icons and program.kind != "detection":
+        detail = "Only a detection program reveals icons."
+        raise ILLEGAL_BUILD.because(detail, field=f"{path}reveals_icons")
+
+
+def programs_from(wanted: Sequence[str | NewProgram], ctx: Ctx, *, ice: bool) -> dict[str, Program]:
+    made = [program_from(p, ctx, ice=ice, field=f"programs[{n}]") for n, p in enumerate(wanted)]
+    require_distinct((program.id for program in made), "programs")
+    return {program.id: program for program in made}
+
+
+def all_skills(given: Mapping[Skill, int]) -> dict[Skill, int]:
+    return {skill: given.get(skill, 0) for skill in get_args(Skill)}
+
+
+def within(value: int, least: int, most: int, what: str, field: str) -> int:
+    if not least <= value <= most:
+        raise ILLEGAL_BUILD.because(
+            f"{what} runs from {least} to {most}, not {value}.", field=field
+        )
+    return value
+
+
+def require_fit(rig: Rig, field: str) -> None:
+    if rig.memory_used > rig.current_memory:
+        detail = (
+            f"Loaded programs must fit in memory: these take {rig.memory_used}, "
+            f"and there is room for {rig.current_memory}."
+        )
+        raise ILLEGAL_BUILD.because(detail, field=field)

@@ -1,0 +1,228 @@
+"""Building a data fortress from its CPUs, and repairing it."""
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from engine.events import EVERYONE, GMS, Events
+from engine.fields import Name, Slug
+from engine.refusals import find
+from engine.ruleset import Command, command
+from engine.rulesets.netrunning.builds import (
+    ILLEGAL_BUILD,
+    RAISABLE,
+    Figure,
+    Layers,
+    Skills,
+    WantedPrograms,
+    all_skills,
+    programs_from,
+    require_fit,
+    within,
+)
+from engine.rulesets.netrunning.catalogue import FORTRESSES, ReadyFortressId
+from engine.rulesets.netrunning.memory import rig_changed
+from engine.rulesets.netrunning.rigs import Detail, Rig
+from engine.rulesets.netrunning.state import (
+    Ctx,
+    Fortress,
+    FortressId,
+    Netrunning,
+    NetrunningEvent,
+)
+
+MOST_CPUS = 7
+FORTRESS_LAYERS = 5
+POWER_UPGRADE = WALL_UPGRADE = 10
+SPEED_UPGRADE = 5
+MEMORY_A_CPU = 40
+MEMORY_UPGRADE = 10
+
+
+class FortressBuilt(NetrunningEvent, frozen=True):
+    """A fortress is built. Only the GMs see this."""
+
+    TYPE = "netrunning.fortress_built"
+    fortress: FortressId
+    sheet: Fortress
+
+    def summary(self) -> str:
+        rig = self.sheet.rig
+        figures = f"Power {rig.power}, wall {rig.firewall}, integrity {rig.integrity}"
+        return f"{self.sheet.name} is built: {figures}."
+
+    def evolve(self, state: Netrunning) -> Netrunning:
+        return replace(state, fortresses=state.fortresses | {self.fortress: self.sheet})
+
+
+class FortressKnown(NetrunningEvent, frozen=True):
+    """Everyone learns a fortress's name, and nothing more."""
+
+    TYPE = "netrunning.fortress_known"
+    REVEALS = True
+    fortress: FortressId
+    name: str
+
+    def summary(self) -> str:
+        return f"{self.name} is on the map of the Net."
+
+    def evolve(self, state: Netrunning) -> Netrunning:
+        return replace(state, addresses=state.addresses | {self.fortress: self.name})
+
+
+class FortressRepaired(NetrunningEvent, frozen=True):
+    """A fortress is as good as new, and its alarm is off."""
+
+    TYPE = "netrunning.fortress_repaired"
+    fortress: FortressId
+    name: str
+    rig: Rig
+
+    def summary(self) -> str:
+        return f"{self.name} is repaired."
+
+    def evolve(self, state: Netrunning) -> Netrunning:
+        return state.with_fortress(self.fortress, rig=self.rig, alarm=False)
+
+
+def make_known(id: str, ctx: Ctx) -> Events:
+    name = ctx.state.fortresses[id].name
+    if ctx.state.addresses.get(id) != name:
+        yield FortressKnown(id, name).to(EVERYONE)
+
+
+def fortress_named(id: str, state: Netrunning) -> Fortress:
+    return find(state.fortresses, id, "fortress", field="fortress")
+
+
+class BuildFortress(Command, frozen=True):
+    """Build a fortress. A statistic that is left out follows from its CPUs; give one to upgrade it.
+
+    Players learn its name, and nothing else until their runners find it out.
+    """
+
+    name: Name
+    cpus: Figure
+    """1 to 7."""
+    detail: Detail = "simple"
+    """How finely it is drawn, which makes hidden icons harder to notice."""
+    power: Figure | None = None
+    """3 + CPUs, or up to 10 more."""
+    walls: Layers | None = None
+    """One to five layers, each 3 + CPUs or up to 10 more."""
+    speed: Figure | None = None
+    """Half of 3 + CPUs, or up to 5 more."""
+    memory: Figure | None = None
+    """40 for each CPU, times a whole number from 1 to 10."""
+    skills: Skills = {}
+    """Those left out are 0, which makes for feeble ICE."""
+    programs: WantedPrograms = ()
+    """Each is a stock program's id, or a program of your own."""
+    secret: bool = False
+    """Keep even its name from the players, until one of their runners goes in."""
+    id: Slug | None = None
+
+
+@command(
+    "build-fortress",
+    BuildFortress,
+    who="gm",
+    example={
+        "id": "bank",
+        "name": "Bank",
+        "cpus": 4,
+        "skills": {"interface": 4, "system_knowledge": 2},
+        "programs": [
+            "breadcrumb",
+            {"id": "wasp", "name": "Wasp", "class": "anti_personal", "strength": 5, "hidden": True},
+        ],
+    },
+)
+def build_fortress(state: Netrunning, command: BuildFortress, ctx: Ctx) -> Events:
+    yield from _build(command, ctx)
+
+
+class BuildReadyFortress(Command, frozen=True):
+    """Build one of the ready fortresses, with its skills and its ICE."""
+
+    ready: ReadyFortressId
+    name: Name | None = None
+    """Leave it out for the catalogue's."""
+    secret: bool = False
+    """Keep even its name from the players, until one of their runners goes in."""
+    id: Slug | None = None
+
+
+@command(
+    "build-ready-fortress",
+    BuildReadyFortress,
+    who="gm",
+    example={"ready": "customs-house", "id": "customs"},
+)
+def build_ready_fortress(state: Netrunning, command: BuildReadyFortress, ctx: Ctx) -> Events:
+    stock = find(FORTRESSES, command.ready, "ready fortress", field="ready")
+    plan = convert(stock.body, BuildFortress)
+    name = command.name or plan.name
+    yield from _build(replace(plan, id=command.id, name=name, secret=command.secret), ctx)
+
+
+def _build(plan: BuildFortress, ctx: Ctx) -> Events:
+    cpus = within(plan.cpus, 1, MOST_CPUS, "A fortress's number of CPUs", "cpus")
+    taken = {*ctx.state.fortresses, *ctx.state.runners}
+    fortress = Fortress(
+        id=ctx.claim_id(plan.id, taken, "fortress"),
+        name=plan.name,
+        cpus=cpus,
+        actions=1 + cpus // 2,
+        detail=plan.detail,
+        skills=all_skills(plan.skills),
+        rig=_system(plan, ctx),
+    )
+    yield FortressBuilt(fortress.id, fortress).to(GMS)
+    if not plan.secret:
+        yield from make_known(fortress.id, ctx)
+
+
+def _system(plan: BuildFortress, ctx: Ctx) -> Rig:
+    base, bank = 3 + plan.cpus, MEMORY_A_CPU * plan.cpus
+    fortress = f"With {plan.cpus} CPU{'s' * (plan.cpus > 1)}, a fortress's"
+
+    def upgraded(given: int | None, least: int, by: int, what: str, field: str) -> int:
+        value = least if given is None else given
+        return within(value, least, least + by, f"{fortress} {what}", field)
+
+    walls = (base,) if plan.walls is None else plan.walls
+    within(len(walls), 1, FORTRESS_LAYERS, "A fortress's number of wall layers", "walls")
+    memory = upgraded(plan.memory, bank, bank * (MEMORY_UPGRADE - 1), "memory", "memory")
+    if memory % bank:
+        detail = f"{fortress} memory is {bank} times a whole number from 1 to 10, not {memory}."
+        raise ILLEGAL_BUILD.because(detail, field="memory")
+    system = Rig(
+        power=upgraded(plan.power, base, POWER_UPGRADE, "Power", "power"),
+        walls=tuple(
+            upgraded(wall, base, WALL_UPGRADE, "wall", f"walls[{n}]")
+            for n, wall in enumerate(walls)
+        ),
+        speed=upgraded(plan.speed, base // 2, SPEED_UPGRADE, "Speed", "speed"),
+        memory=memory,
+        programs=programs_from(plan.programs, ctx, ice=True),
+        wall_damage=(0,) * len(walls),
+    )
+    require_fit(system, "programs")
+    return system
+
+
+class RepairFortress(Command, frozen=True):
+    """Mend a fortress's walls, integrity, memory and programs, and turn off its alarm."""
+
+    fortress: FortressId
+
+
+@command("repair-fortress", RepairFortress, who="gm", example={"fortress": "bank"})
+def repair_fortress(state: Netrunning, command: RepairFortress, ctx: Ctx) -> Events:
+    fortress = fortress_named(command.fortress, state)
+    rig = fortress.rig.mended(loaded=True)
+    for id, program in fortress.rig.programs.items():
+        if not program.loaded and program.kind in RAISABLE:
+            rig = rig.with_program(id, raised=True)
+    yield FortressRepaired(fortress.id, fortress.name, rig).to(GMS)
+    yield from rig_changed(fortress, ctx)

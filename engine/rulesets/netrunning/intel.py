@@ -1,0 +1,158 @@
+"""What runners find out. Nothing of a fortress's insides reaches a player by any other road."""
+
+from collections.abc import Collection, Iterator
+
+from msgspec.structs import replace
+
+from engine.events import Entry, Events, only
+from engine.rulesets.netrunning.rigs import Program
+from engine.rulesets.netrunning.state import (
+    Ctx,
+    FortressId,
+    Icon,
+    Intel,
+    Netrunning,
+    NetrunningEvent,
+    Party,
+    Presence,
+    Run,
+    Runner,
+    RunnerId,
+    runner_id,
+)
+
+Place = tuple[str | None, str]
+"""Where a program is: its runner's id, or None for the fortress, and its own."""
+
+
+class FoundOut(NetrunningEvent, frozen=True):
+    """What a runner knows of a fortress changes, or is restated for their new player."""
+
+    TYPE = "netrunning.found_out"
+    REVEALS = True
+    runner: RunnerId
+    name: str
+    fortress: FortressId
+    fortress_name: str
+    intel: Intel
+    """All that they now know."""
+    news: tuple[str, ...]
+
+    def summary(self) -> str:
+        news = "; ".join(self.news) or "nothing stands out"
+        return f"{self.name} takes stock of {self.fortress_name}: {news}."
+
+    def evolve(self, state: Netrunning) -> Netrunning:
+        known = state.intel.get(self.fortress, {})
+        others = {id: intel for id, intel in known.items() if id != self.runner}
+        return replace(
+            state, intel=state.intel | {self.fortress: others | {self.runner: self.intel}}
+        )
+
+
+def look_around(fortress: str, ctx: Ctx) -> Events:
+    """Tell everyone inside of whatever has changed in plain sight."""
+    for run in ctx.state.runs_in(fortress):
+        yield from spot(run, ctx)
+
+
+def spot(
+    run: Run, ctx: Ctx, *, icons: Collection[Place] = (), runners: Collection[str] = ()
+) -> Events:
+    """Add these to what a runner sees. A sysop sees all of their own fortress's programs."""
+    state, before = ctx.state, ctx.state.intel_of(run)
+    met = {each.run for each in before.company}
+    company = [
+        other
+        for other in others(state, run)
+        if other.id in met or other.runner in runners or not _stealthy(state, other)
+    ]
+    found = {*icons, *((icon.runner, icon.id) for icon in before.icons)}
+    if run.sysop:
+        found |= {(None, id) for id in state.fortresses[run.fortress].rig.programs}
+    after = _survey(state, run, company, found)
+    if after != before:
+        yield tell(state.runners[run.runner], run.fortress, before, after, state)
+
+
+def everything(state: Netrunning, run: Run) -> Intel:
+    """What a runner would see if nothing were hidden."""
+    company = others(state, run)
+    return _survey(state, run, company, {place for place, _, _ in _programs(state, run, company)})
+
+
+def unnoticed(state: Netrunning, run: Run) -> dict[Place, Program]:
+    """The hidden icons that a runner has yet to find, of the fortress and of those in sight."""
+    intel = state.intel_of(run)
+    found = {(icon.runner, icon.id) for icon in intel.icons}
+    programs = _programs(state, run, [state.runs[each.run] for each in intel.company])
+    return {place: each for place, _, each in programs if each.loaded and place not in found}
+
+
+def others(state: Netrunning, run: Run) -> list[Run]:
+    return [each for each in state.runs_in(run.fortress) if each.id != run.id]
+
+
+def icon_of(party: Party, program: Program) -> Icon:
+    return Icon(
+        id=program.id,
+        runner=runner_id(party),
+        name=program.name,
+        kind=program.kind,
+        icon=program.icon,
+        stopped=not party.rig.runs(program),
+    )
+
+
+def tell(runner: Runner, fortress: str, before: Intel, after: Intel, state: Netrunning) -> Entry:
+    name, news = state.fortresses[fortress].name, tuple(_news(before, after))
+    return FoundOut(runner.id, runner.name, fortress, name, after, news).to(only(runner.seat))
+
+
+def _stealthy(state: Netrunning, run: Run) -> bool:
+    return state.runners[run.runner].rig.best_raised("stealth") is not None
+
+
+def _programs(
+    state: Netrunning, run: Run, company: list[Run]
+) -> Iterator[tuple[Place, Party, Program]]:
+    for runner in (None, *(each.runner for each in company)):
+        party = state.party(runner, run.fortress)
+        for program in party.rig.programs.values():
+            yield (runner, program.id), party, program
+
+
+def _survey(state: Netrunning, run: Run, company: list[Run], found: Collection[Place]) -> Intel:
+    fortress = state.fortresses[run.fortress]
+    icons = (
+        icon_of(party, program)
+        for place, party, program in _programs(state, run, company)
+        if place in found or (program.loaded and not program.hidden)
+    )
+    in_sight = {each.id for each in (run, *company)}
+    runs = [each for each in state.runs_in(run.fortress) if each.id in in_sight]
+    initiative = {None: fortress.initiative} | {each.runner: each.initiative for each in runs}
+    return Intel(
+        breached=fortress.rig.breached,
+        crashed=fortress.rig.crashed,
+        alarm=fortress.alarm,
+        icons=tuple(icons),
+        company=tuple(Presence(each.runner, each.name, each.id) for each in company),
+        order=tuple(sorted(initiative, key=lambda who: -initiative[who])),
+    )
+
+
+def _news(before: Intel, after: Intel) -> Iterator[str]:
+    for was, now, on, off in (
+        (before.breached, after.breached, "its walls are breached", "its walls are back"),
+        (before.crashed, after.crashed, "it has crashed", "it is running again"),
+        (before.alarm, after.alarm, "the alarm is raised", "the alarm is off"),
+    ):
+        if was != now:
+            yield on if now else off
+    yield from (f"{each.name} is here" for each in after.company if each not in before.company)
+    yield from (f"{each.name} has gone" for each in before.company if each not in after.company)
+    for icon in after.icons:
+        if icon not in before.icons:
+            state = "has stopped" if icon.stopped else "is in sight"
+            yield f"{icon.name} ({icon.kind.replace('_', '-')}) {state}"

@@ -1,0 +1,138 @@
+"""A random player of Netrunning."""
+
+from tests.play.game import HUSH, Move
+
+STOCK = ["auger", "breadcrumb", "tuning-fork", "silverfish", "live-wire", "seam-ripper", "lanyard"]
+ICE = ["tracing", "intrusion", "detection", "anti_system", "anti_personal", "anti_ice"]
+
+
+def next_move(game):
+    runners = game.view("netrunning/runners")
+    runners = [each for each in runners if each["status"] not in ("dead", "mind_dead")]
+    fortresses = game.view("netrunning/fortresses")
+    if len(runners) < 3:
+        return _create(game, rival=len(runners) == 2)
+    if len(fortresses) < 3:
+        return _build(game, len(fortresses))
+    runner = game.pick(runners)
+    if game.chance(0.1):
+        return _upkeep(game, game.pick(fortresses))
+    if game.chance(0.1):
+        return _overrule(game, runner)
+    if runner["wounds"]["death_save"] is not None and game.chance(0.5):
+        return _gm("stabilise", runner=runner["id"])
+    if runner["run"]:
+        return _in_the_net(game, runner)
+    return _at_home(game, runner, game.pick(f for f in fortresses if HUSH not in f["id"]))
+
+
+def _gm(name, /, **body):
+    return Move("gm", f"netrunning/{name}", body)
+
+
+def _as(game, runner, name, /, **body):
+    seat = "gm" if runner["secret"] else game.seat_for(runner["seat"])
+    return Move(seat, f"netrunning/{name}", body)
+
+
+def _create(game, rival):
+    body = {
+        "name": game.id("Runner"),
+        "stats": {stat: game.rng.randint(5, 10) for stat in ("int", "tec", "body")},
+        "skills": {"interface": 6, "electronic_security": 5, "programming": 6}
+        | {"cyberdeck_design": 8},
+        "deck": {"walls": game.pick([[4], [5, 3]]), "memory": 17},
+        "programs": STOCK,
+    }
+    return Move("gm" if rival else game.player(), "netrunning/create-runner", body)
+
+
+def _ice(game, hushed):
+    """Nobody goes into a hushed fortress, so it alone can hold ICE that is never found."""
+    id = game.hush("ice") if hushed else game.id("ice")
+    body = {"id": id, "name": id, "class": game.pick(ICE), "strength": game.rng.randint(2, 6)}
+    return body | {"hidden": game.chance(0.7), "icon": "superrealistic"}
+
+
+def _build(game, count):
+    if count == 0:
+        return _gm("build-ready-fortress", ready="customs-house", secret=game.chance(0.5))
+    hushed = count == 2
+    id = game.hush("fortress") if hushed else game.id("fortress")
+    programs = [_ice(game, hushed) for _ in range(5)]
+    return _gm("build-fortress", id=id, name=id, cpus=2, programs=programs, secret=hushed)
+
+
+def _upkeep(game, fortress):
+    here, ice = {"fortress": fortress["id"]}, game.pick(fortress["programs"] or [{"id": "none"}])
+    memory = {"memory_damage": game.pick([0, fortress["max_memory"] - 3])}
+    return game.pick(
+        [
+            _gm("repair-fortress", **here),
+            _gm("install-ice", **here, program=_ice(game, HUSH in fortress["id"])),
+            _gm("remove-ice", **here, program=ice["id"]),
+            _gm("override-fortress", **here, system=memory, reason="A fire"),
+            _gm("override-program", **here, program=ice["id"], strength=7, reason="Patched"),
+        ]
+    )
+
+
+def _overrule(game, runner):
+    who = {"runner": runner["id"]}
+    if game.chance(0.4):
+        return _gm("hand-over", **who, seat=game.player())
+    if game.chance(0.6):
+        return _gm("override-runner", **who, boxes=game.rng.randint(13, 17), reason="A fall")
+    return _gm("heal", **who, boxes=6)
+
+
+def _at_home(game, runner, fortress):
+    who = {"runner": runner["id"]}
+    owned = [each["id"] for each in runner["programs"]]
+    if runner["stunned"] or (runner["wounds"]["death_save"] is not None and game.chance(0.7)):
+        return _as(game, runner, "roll-saves", **who)
+    if runner["status"] == "working":
+        return _as(game, runner, "stop-work", **who)
+    chores = {
+        "install-program": {"program": game.pick(["blacklight", "oilskin"]), "loaded": False},
+        "remove-program": {"program": game.pick(owned)},
+        "load-programs": {"programs": game.rng.sample(owned, len(owned) - 1)},
+        "mod-program": {"program": game.pick(owned)},
+        "mod-deck": {"stat": game.pick(["power", "wall_1", "memory"])},
+    }
+    if game.chance(0.6) and len(owned) > 3:
+        name = game.pick(chores)
+        return _as(game, runner, name, **who, **chores[name])
+    stealth = [each["id"] for each in runner["programs"] if each["class"] == "stealth"]
+    body = {"fortress": fortress["id"], "trace": game.pick(["skill", "ldl"])}
+    return _as(game, runner, "start-run", **who, **body, raised=game.some(stealth, 1))
+
+
+def _in_the_net(game, runner):
+    run = game.table.get("gm", f"netrunning/runs/{runner['run']}")
+    ice = game.table.get("gm", f"netrunning/fortresses/{run['fortress']}")["programs"]
+    on = {"run": run["id"]}
+    if ice and game.chance(0.25):
+        program = game.pick(ice)
+        if program["hidden"] and game.chance(0.5):
+            return _gm("reveal-icon", **on, program=program["id"])
+        target = game.pick(runner["programs"])["id"] if program["class"] == "anti_ice" else None
+        return _gm("run-program", **on, program=program["id"], target=target)
+    if game.chance(0.15):
+        trace = game.rng.randint(0, 30)
+        return game.pick([_gm("end-run", **on), _gm("override-run", **on, trace=trace, reason="-")])
+    if not run["has_action"]:
+        return _gm("next-turn", **on)
+    raised = [each["id"] for each in runner["programs"] if each["raised"]]
+    if raised and game.chance(0.4):
+        return _as(game, runner, "stop-program", **on, program=raised[0])
+    if game.chance(0.5):
+        name, body = game.pick([("notice", {}), ("log-off", {}), ("jump", {"ldl": "campus-relay"})])
+        return _as(game, runner, name, **on, **body)
+    program = game.pick(runner["programs"])
+    if program["class"] == "anti_ice":
+        targets = [each["id"] for each in run["icons"]]
+    else:
+        targets = [each["runner"] for each in run["company"]]
+    body = {"program": program["id"], "target": game.pick([None, *targets])}
+    return _as(game, runner, "run-program", **on, **body)
