@@ -7,7 +7,7 @@ in memory, and a trace value of 0 is traced.
 from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, UnsetType
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from engine.events import GMS, Events
 from engine.fields import Name, Reason, Slug
@@ -274,7 +274,7 @@ def override_run(state: Netrunning, command: OverrideRun, ctx: Ctx) -> Events:
     values = given(command, "initiative", "looked", "detected") | _switches(command, old, ctx)
     bare = replace(old, trace=None)
     new = replace(bare, **values, traced=old.traced and not value)
-    changes = overruled(replace(bare, trace=was), replace(new, trace=value))
+    changes = overruled(asdict(bare) | {"trace": was}, asdict(new) | {"trace": value})
     shown = tuple(each for each in changes if not (old.hidden_trace and each.field == "trace"))
     overridden = RunOverridden(f"{old.name}'s run", shown or changes, command.reason, old.id, new)
     yield overridden.to(old.audience if shown else GMS)

@@ -112,7 +112,9 @@ def _may_run_something(state: Netrunning, run: str, ctx: Ctx) -> None:
     """A GM can still run ICE when the runner is spent, and a tracer needs no action."""
     under_way(state, run, ctx)
     if not ctx.is_gm:
-        programs = state.runners[state.runs[run].runner].rig.programs.values()
+        runner = state.runners[state.runs[run].runner]
+        require_unloaded(runner, ctx)
+        programs = runner.rig.programs.values()
         can_trace = any(program.kind == "tracing" and program.works for program in programs)
         (conscious if can_trace else has_action)(state, run, ctx)
 
@@ -170,7 +172,7 @@ def _attempt_trace(actor: Party, program: Program, aim: Aim, run: Run, ctx: Ctx)
     if isinstance(actor, Fortress) or ctx.table.seats[actor.seat].role == "gm":
         assert seen is not None
         assert seen.run is not None
-        tracer = Tracer(seen.run, runner_id(actor), program.id)
+        tracer = Tracer(seen.run, runner_id(actor), own_run.id if own_run else None, program.id)
         if tracer not in (tracers := tracers_in(run.fortress, ctx.state)):
             yield TracersSet(run.fortress, program.name, True, (*tracers, tracer)).to(GMS)
     elif own_run:
@@ -185,12 +187,12 @@ def _attempt_trace(actor: Party, program: Program, aim: Aim, run: Run, ctx: Ctx)
 def tracers_in(fortress: str, state: Netrunning) -> list[Tracer]:
     """Those that are still there, and still have someone to find."""
     runs = state.runs_in(fortress)
-    hunted, present = {run.id for run in runs if not run.traced}, {run.runner for run in runs}
+    hunted, present = {run.id for run in runs if not run.traced}, {run.id for run in runs}
     return [
         tracer
         for tracer in state.fortresses[fortress].tracers
         if tracer.run in hunted
-        and tracer.runner in (None, *present)
+        and tracer.own_run in (None, *present)
         and (program := state.party(tracer.runner, fortress).rig.programs.get(tracer.program))
         and program.kind == "tracing"
     ]

@@ -46,7 +46,7 @@ from engine.rulesets.netrunning.state import (
     Trace,
     runner_id,
 )
-from engine.rulesets.netrunning.targets import require_working
+from engine.rulesets.netrunning.targets import NOT_WORKING, require_working
 from engine.rulesets.netrunning.trace import TraceSet, drain_for_failure, start_protocols
 
 JUMP_DIFFICULTY = 10
@@ -124,9 +124,12 @@ class StartRun(Rolling, frozen=True):
     """Everyone is told that it is taken. Leave it out to keep a GM's runner's run wholly secret."""
 
 
-def _ready(state: Netrunning, runner: str, ctx: Ctx) -> None:
-    idle(state, runner, ctx)
-    require_unloaded(state.runners[runner], ctx)
+def _ready(state: Netrunning, id: str, ctx: Ctx) -> None:
+    idle(state, id, ctx)
+    runner = state.runners[id]
+    require_unloaded(runner, ctx)
+    if runner.rig.crashed:
+        raise NOT_WORKING.because(f"{runner.name}'s deck has no integrity, and will not start.")
 
 
 @command(

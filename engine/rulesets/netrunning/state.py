@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Self
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from engine.archive import Archive
 from engine.context import Context
 from engine.events import EVERYONE, GMS, Audience, Event
 from engine.fields import Slug, names
@@ -112,6 +113,8 @@ class Tracer(Struct, frozen=True):
     """The run that it traces."""
     runner: str | None
     """The sysop or rival whose program it is, or null for the fortress's."""
+    own_run: str | None
+    """That runner's own run, with which it ends."""
     program: str
 
 
@@ -247,7 +250,7 @@ class Netrunning(Struct, frozen=True):
     fortresses: dict[str, Fortress] = {}
     addresses: dict[str, str] = {}
     """The names of the fortresses that everyone has heard of."""
-    runs: dict[str, Run] = {}
+    runs: Archive[Run] = field(default_factory=Archive)
     intel: dict[str, dict[str, Intel]] = {}
     """By fortress and then by runner, the freshest last."""
 

@@ -26,7 +26,7 @@ def program_meant(run: Run, id: str, actor: str | None, ctx: Ctx) -> tuple[Party
     parties: list[Party] = [state.runners[run.runner]]
     if ctx.is_gm:
         parties.append(state.fortresses[run.fortress])
-        parties += (state.runners[r.runner] for r in state.runs_in(run.fortress) if r is not run)
+        parties += (state.runners[r.runner] for r in state.runs_in(run.fortress) if r.id != run.id)
     elif actor not in (None, run.runner):
         raise FORBIDDEN.because(f"On this run you act only as {run.name}.", field="actor")
     if actor:
@@ -61,8 +61,7 @@ def take_aim(
     intel = everything(ctx.state, run) if ctx.is_gm else ctx.seen.intel_of(run)
     me = runner_id(actor)
     runners = (run.runner, *(each.runner for each in intel.company))
-    present = {id: id for id in runners} | {run.fortress: None}
-    foes = {id: runner for id, runner in present.items() if runner != me}
+    foes = {id: id for id in runners if id != me} | ({run.fortress: None} if me else {})
     if program.kind == "anti_ice":
         return _at_program(_icons(run, intel, ctx), foes, target, owner)
     if owner:

@@ -49,7 +49,7 @@ class Standing(Struct, frozen=True):
     """Null where the roll is hidden."""
 
 
-class RunDoc(Struct, frozen=True, kw_only=True):
+class RunReport(Struct, frozen=True, kw_only=True):
     """A run. What is in sight, and the order, are shown to the runner's seat and the GMs."""
 
     id: str
@@ -79,12 +79,12 @@ class RunDoc(Struct, frozen=True, kw_only=True):
     """For the GMs: the programs that try to trace this run each turn."""
 
 
-def _run(run: Run, sight: Sight[Netrunning, Options]) -> RunDoc:
+def _run(run: Run, sight: Sight[Netrunning, Options]) -> RunReport:
     state, live = sight.state, not run.ending
     intel = state.intel_of(run) if live else Intel()
     all_seeing = live and run.fortress in state.fortresses
     tracers = tracers_in(run.fortress, state) if all_seeing else None
-    return RunDoc(
+    return RunReport(
         id=run.id,
         runner=run.runner,
         name=run.name,
@@ -133,5 +133,5 @@ def _order(run: Run, intel: Intel, state: Netrunning) -> list[Standing]:
 
 
 RUNS = Collection(
-    name="runs", noun="run", doc=RunDoc, items=lambda sight: sight.state.runs, show=_run
+    name="runs", noun="run", doc=RunReport, items=lambda sight: sight.state.runs, show=_run
 )

@@ -114,7 +114,7 @@ class Mods(Struct, frozen=True):
     work: Work | None
 
 
-class RunnerDoc(Struct, frozen=True, kw_only=True):
+class RunnerSheet(Struct, frozen=True, kw_only=True):
     """A runner. Only the GMs see a sysop's or a rival's sheet."""
 
     id: str
@@ -134,9 +134,9 @@ class RunnerDoc(Struct, frozen=True, kw_only=True):
     mods: Mods
 
 
-def _runner(runner: Runner, sight: Sight[Netrunning, Options]) -> RunnerDoc:
+def _runner(runner: Runner, sight: Sight[Netrunning, Options]) -> RunnerSheet:
     rig, boxes = runner.rig, runner.boxes
-    return RunnerDoc(
+    return RunnerSheet(
         id=runner.id,
         name=runner.name,
         seat=runner.seat,
@@ -175,7 +175,7 @@ def _runner(runner: Runner, sight: Sight[Netrunning, Options]) -> RunnerDoc:
     )
 
 
-class FortressDoc(Struct, frozen=True, kw_only=True):
+class FortressSheet(Struct, frozen=True, kw_only=True):
     """A fortress. A player sees what their runners last found there, and no statistic."""
 
     id: str
@@ -206,7 +206,7 @@ class FortressDoc(Struct, frozen=True, kw_only=True):
     memory_used: int | None = None
 
 
-def _fortress(id: str, sight: Sight[Netrunning, Options]) -> FortressDoc:
+def _fortress(id: str, sight: Sight[Netrunning, Options]) -> FortressSheet:
     state = sight.state
     runs = [run.id for run in state.runs_in(id)]
     if fortress := state.fortresses.get(id):
@@ -214,9 +214,9 @@ def _fortress(id: str, sight: Sight[Netrunning, Options]) -> FortressDoc:
     return _as_found(id, state.addresses[id], list(state.intel.get(id, {}).values()), runs)
 
 
-def _whole(fortress: Fortress, secret: bool, runs: list[str]) -> FortressDoc:
+def _whole(fortress: Fortress, secret: bool, runs: list[str]) -> FortressSheet:
     rig = fortress.rig
-    return FortressDoc(
+    return FortressSheet(
         id=fortress.id,
         name=fortress.name,
         secret=secret,
@@ -243,11 +243,11 @@ def _whole(fortress: Fortress, secret: bool, runs: list[str]) -> FortressDoc:
     )
 
 
-def _as_found(id: str, name: str, reports: list[Intel], runs: list[str]) -> FortressDoc:
+def _as_found(id: str, name: str, reports: list[Intel], runs: list[str]) -> FortressSheet:
     if not reports:
-        return FortressDoc(id=id, name=name, secret=False, runs=runs)
+        return FortressSheet(id=id, name=name, secret=False, runs=runs)
     icons = {icon.id: icon for intel in reports for icon in intel.icons if icon.runner is None}
-    return FortressDoc(
+    return FortressSheet(
         id=id,
         name=name,
         secret=False,
@@ -265,7 +265,7 @@ def _as_found(id: str, name: str, reports: list[Intel], runs: list[str]) -> Fort
 RUNNERS = Collection(
     name="runners",
     noun="runner",
-    doc=RunnerDoc,
+    doc=RunnerSheet,
     items=lambda sight: sight.state.runners,
     show=_runner,
     self_contained=True,
@@ -274,7 +274,7 @@ RUNNERS = Collection(
 FORTRESSES = Collection(
     name="fortresses",
     noun="fortress",
-    doc=FortressDoc,
+    doc=FortressSheet,
     items=lambda sight: {id: id for id in sight.state.fortresses or sight.state.addresses},
     show=_fortress,
 )
