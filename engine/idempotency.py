@@ -2,10 +2,10 @@
 
 from hashlib import sha256
 
-from msgspec import Struct, json
+from msgspec import DecodeError, Struct, json
 
 from engine.draft import Draft
-from engine.refusals import GROUNDS, Grounds, Refusal
+from engine.refusals import DAMAGED, GROUNDS, Grounds, Refusal
 from engine.ruleset import Command
 from engine.store import Row
 
@@ -45,7 +45,11 @@ class Key:
             raise KEY_REUSED.because(
                 "This Idempotency-Key came with another request. Use a new one."
             )
-        return json.decode(rows[0].data, type=Answer)
+        try:
+            return json.decode(rows[0].data, type=Answer)
+        except (DecodeError, TypeError) as error:
+            detail = f"The answer stored at {self._stream} cannot be read. The command was played."
+            raise DAMAGED.because(detail) from error
 
     def remember(self, answer: Answer) -> None:
         self._draft.rows.append(Row(self._stream, 1, self._request, json.encode(answer)))

@@ -10,6 +10,7 @@ from hashlib import sha256
 
 from msgspec import Struct, json
 
+from engine.history.commits import damaged
 from engine.store import Row, Store
 
 PREFIX = "vault/"
@@ -31,13 +32,20 @@ class Vault(Struct, frozen=True):
         return Vault(self.secret, others | {hashed(credential): holder})
 
     def row(self, campaign: str, position: int) -> Row:
-        return Row(PREFIX + campaign, position, "vault", json.encode(self))
+        data = json.encode(self)
+        return Row(PREFIX + campaign, position, sha256(data).hexdigest(), data)
 
 
 async def vault_at(store: Store, campaign: str, position: int) -> Vault | None:
     """The vault as of a commit. A campaign that has none is not, or not yet, reachable."""
     rows = await store.read("log", PREFIX + campaign, upto=position, limit=1, newest_first=True)
-    return json.decode(rows[0].data, type=Vault) if rows else None
+    if not rows:
+        return None
+    [row] = rows
+    # Dice drawn from a damaged secret would break their commitments, in the log for good.
+    if not isinstance(row.data, bytes) or sha256(row.data).hexdigest() != row.topic:
+        raise damaged(campaign, row.position, "the secrets stored with it fail their checksum")
+    return json.decode(row.data, type=Vault)
 
 
 def mint(nonce: str, bearer: str) -> str:

@@ -2,7 +2,7 @@
 
 import typer
 
-from api.cli import campaigns, replay, serve, verify
+from api.cli import backup, campaigns, replay, serve, verify
 
 app = typer.Typer(
     help="An event-sourced campaign engine for cyberpunk tabletop games.",
@@ -18,3 +18,4 @@ app.command()(campaigns.export)
 app.command("import")(campaigns.import_)
 app.command()(replay.replay)
 app.command()(campaigns.token)
+app.command()(backup.backup)

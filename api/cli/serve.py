@@ -1,17 +1,28 @@
 """`nightledger serve`, and the OpenAPI document that it serves."""
 
+import errno
 import os
+import socket
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from ipaddress import ip_address
-from typing import Annotated
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
 
 import typer
 
+from api import logs
 from api.cli.database import DatabaseOption, fail, with_campaigns
 from api.demo.campaign import Demo, open_demo
 from api.settings import DEFAULT_DATABASE, BadSetting, Settings
 from engine.campaigns import Campaigns
 from engine.history.derived import CODE_VERSION
+
+_LONGEST_SHUTDOWN = 8
+"""A stream's reader that has stopped reading cannot be told to go."""
+_LONGEST_SILENCE = 20
+"""A worker that is silent for this many seconds is replaced."""
 
 
 def serve(
@@ -31,6 +42,10 @@ def serve(
             help="Let anyone who can reach the host create campaigns, with no operator key.",
         ),
     ] = False,
+    log_level: Annotated[
+        Literal["info", "warning", "error"],
+        typer.Option(envvar="NIGHTLEDGER_LOG_LEVEL", help="At info, every request is logged."),
+    ] = "info",
 ) -> None:
     """Serve the API."""
     import uvicorn  # Only this command pays for importing the server.
@@ -45,6 +60,7 @@ def serve(
             f"On {host}, anyone who can reach it could create campaigns. "
             "Set NIGHTLEDGER_OPERATOR_KEY, or pass --open if that is what you want."
         )
+    _require_free(host, port)
 
     async def prepare(campaigns: Campaigns) -> Demo | None:
         campaigns.store.database.discard_derived(but_prefix=CODE_VERSION)
@@ -55,16 +71,40 @@ def serve(
     typer.echo(f"Nightledger is at {address}, and its API reference at {address}/docs")
     if opened:
         _print_demo(opened, address)
-    uvicorn.run(
-        "api.http.app:create_app",
-        factory=True,
-        host=host,
-        port=port,
-        workers=workers,
-        access_log=False,
-        timeout_graceful_shutdown=8,  # A reader that has stopped reading cannot be told to go.
-        log_level="warning",
-    )
+    with _shared_metrics() if workers > 1 else nullcontext():
+        uvicorn.run(
+            "api.http.worker:create_worker",
+            factory=True,
+            host=host,
+            port=port,
+            workers=workers,
+            ws="none",
+            lifespan="on",
+            server_header=False,
+            access_log=False,
+            log_config=logs.configuration(log_level),
+            timeout_graceful_shutdown=_LONGEST_SHUTDOWN,
+            timeout_worker_healthcheck=_LONGEST_SILENCE,
+        )
+
+
+def _require_free(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            fail(f"Port {port} on {host} is in use. Stop what is there, or pass another --port.")
+        fail(f"Nightledger cannot listen on {host}, port {port}: {error.strerror}.")
+
+
+@contextmanager
+def _shared_metrics() -> Iterator[None]:
+    """Workers map these files, and a full disk would crash them. So memory is preferred."""
+    memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+    with TemporaryDirectory(prefix="nightledger-metrics-", dir=memory) as folder:
+        os.environ.setdefault("PROMETHEUS_MULTIPROC_DIR", folder)
+        yield
 
 
 def _is_loopback(host: str) -> bool:

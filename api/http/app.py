@@ -20,9 +20,10 @@ from engine.draft import Chance
 from engine.store import Store, open_database
 
 
-def create_app(settings: Settings | None = None, chance: Chance = token_hex) -> Litestar:
-    settings = settings or Settings.from_environment()
-    campaigns = Campaigns(Store(open_database(settings.database)), chance)
+def create_app(
+    settings: Settings, chance: Chance = token_hex, *, store: Store | None = None
+) -> Litestar:
+    campaigns = Campaigns(store or Store(open_database(settings.database)), chance)
     streams = Streams(campaigns, settings)
     services = Services(campaigns, settings, streams, Paces(settings.rate_limit))
 

@@ -30,7 +30,7 @@ C = TypeVar("C", bound=Command)
 LARGEST_BODY = 2**20
 LONGEST_KEY = 255
 
-_CAMPAIGN_ID = re.compile("[a-z0-9]{1,64}")
+CAMPAIGN_ID = re.compile("[a-z0-9]{1,64}")
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Call:
 
     async def find_campaign(self, *, current: bool) -> Campaign:
         id = self._scope["path_params"]["campaign"].strip()
-        if not _CAMPAIGN_ID.fullmatch(id):
+        if not CAMPAIGN_ID.fullmatch(id):
             raise NOT_FOUND.because("There is no such campaign.")
         return await (self.campaigns.current(id) if current else self.campaigns.cached(id))
 

@@ -24,6 +24,11 @@ def stream_of(campaign: str) -> str:
     return f"log/{campaign}"
 
 
+def damaged(campaign: str, position: int, reason: object) -> Refusal:
+    detail = f"Commit {position} of campaign {campaign} cannot be used: {reason}."
+    return DAMAGED.because(detail, positions=[position])
+
+
 class Commits:
     def __init__(self, store: Store, campaign: str) -> None:
         self.store, self.campaign = store, campaign
@@ -85,8 +90,7 @@ class Commits:
                 yield commit
 
     def damaged(self, position: int, reason: object) -> Refusal:
-        detail = f"Commit {position} of campaign {self.campaign} cannot be used: {reason}."
-        return DAMAGED.because(detail, positions=[position])
+        return damaged(self.campaign, position, reason)
 
     def _decode(self, row: Row | None, position: int) -> Commit:
         if row is None:

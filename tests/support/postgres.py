@@ -40,7 +40,7 @@ class Cluster:
 
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="nightledger-pg-"))
-        self._as_owner = {"cwd": self.folder}
+        self.as_owner = {"cwd": self.folder}
         try:
             self._create()
             self.start()
@@ -59,7 +59,7 @@ class Cluster:
         log = self.folder / "log"
         with log.open("ab") as output:
             command = [binaries() / "postgres", "-D", "data", *flags]
-            self.process = subprocess.Popen(command, stderr=output, **self._as_owner)
+            self.process = subprocess.Popen(command, stderr=output, **self.as_owner)
         deadline = time.monotonic() + 90
         while self.process.poll() is None and time.monotonic() < deadline:
             with suppress(psycopg.OperationalError), psycopg.connect(self.url):
@@ -84,24 +84,26 @@ class Cluster:
     @contextmanager
     def frozen(self):
         """Connections stay open, and nothing answers."""
-        self.process.send_signal(signal.SIGSTOP)
-        children = children_of(self.process.pid)
+        self.process.send_signal(signal.SIGSTOP)  # First, so that it starts no more children.
         try:
-            _signal(children, signal.SIGSTOP)
+            _signal(self.pids(), signal.SIGSTOP)
             yield
         finally:
-            _signal([*children, self.process.pid], signal.SIGCONT)
+            _signal(self.pids(), signal.SIGCONT)
+
+    def pids(self):
+        return [self.process.pid, *children_of(self.process.pid)]
 
     def _create(self):
         (self.folder / "password").write_text(self._password)
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             nobody = pwd.getpwnam("nobody")
-            self._as_owner |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            self.as_owner |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
             for path in (self.folder, self.folder / "password"):
                 os.chown(path, nobody.pw_uid, nobody.pw_gid)
         flags = ["--username=postgres", "--pwfile=password", "--auth=scram-sha-256", "--no-sync"]
         command = [binaries() / "initdb", *flags, "--encoding=UTF8", "--locale=C", "data"]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **self._as_owner)
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **self.as_owner)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """A real server on a free loopback port."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -20,11 +21,17 @@ def free_port():
 
 
 def children_of(parent):
-    """The command line of each live child of a process, by its id."""
-    columns = ["-o", "pid=", "-o", "ppid=", "-o", "args="]
-    listing = subprocess.check_output(["ps", "-A", "-ww", *columns], text=True, errors="replace")
-    rows = (line.split(maxsplit=2) for line in listing.splitlines())
-    return {int(pid): command for pid, ppid, command in rows if int(ppid) == parent}
+    listing = subprocess.check_output(["ps", "-A", "-o", "pid=", "-o", "ppid="], text=True)
+    return [int(pid) for pid, ppid in map(str.split, listing.splitlines()) if int(ppid) == parent]
+
+
+def eventually(condition, seconds=60):
+    """Wait for a function to return something true, and return that."""
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.05)
+    return found
 
 
 class Server:
@@ -70,9 +77,9 @@ class Server:
 
     @property
     def workers(self):
-        """The process ids of the workers of a server that has several."""
-        children = children_of(self.process.pid)
-        return [pid for pid, command in children.items() if "spawn_main" in command]
+        """The process ids of the live workers that have started, if there are several."""
+        started = set(map(int, re.findall(r"Worker (\d+) has started", self.output)))
+        return sorted(started.intersection(children_of(self.process.pid)))
 
     @property
     def output(self):

@@ -1,0 +1,32 @@
+"""What each process of `nightledger serve` runs."""
+
+import logging
+import multiprocessing
+import os
+import signal
+from threading import Thread
+
+from api import metrics
+from api.http.app import create_app
+from api.http.observed import Observed
+from api.settings import Settings
+from engine.store import Store, database_at
+
+logger = logging.getLogger(__name__)
+
+
+def create_worker() -> Observed:
+    """`serve` has set the database up, so a worker that is replaced during an outage starts."""
+    Thread(target=_stop_with_parent, name="nightledger-orphan", daemon=True).start()
+    settings = Settings.from_environment()
+    store = Store(database_at(settings.database), metrics.count_appends)
+    app = Observed(create_app(settings, store=store))
+    logger.info("Worker %d has started.", os.getpid())
+    return app
+
+
+def _stop_with_parent() -> None:
+    """An orphan would hold the port against the server that replaces it."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
