@@ -101,7 +101,7 @@ def _require_free(host: str, port: int) -> None:
 @contextmanager
 def _shared_metrics() -> Iterator[None]:
     """Workers map these files, and a full disk would crash them. So memory is preferred."""
-    memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+    memory = "/dev/shm" if "TMPDIR" not in os.environ and os.access("/dev/shm", os.W_OK) else None
     with TemporaryDirectory(prefix="nightledger-metrics-", dir=memory) as folder:
         os.environ.setdefault("PROMETHEUS_MULTIPROC_DIR", folder)
         yield

@@ -22,6 +22,8 @@ from engine.refusals import NOT_FOUND, UNREADABLE, Refusal
 logger = logging.getLogger(__name__)
 
 _COMMON_HEADERS = {"cache-control": "private, no-cache", "x-content-type-options": "nosniff"}
+_EARLY = ("unreadable", "forbidden", "oversized", "illegal")
+"""The kinds of refusal that a write may meet before the store has been asked."""
 
 
 def routes(operations: Sequence[Operation], services: Services) -> Iterator[HTTPRouteHandler]:
@@ -70,7 +72,14 @@ async def _answer(call: Call) -> ASGIResponse:
         headers["vary"] = "Authorization"
         if is_cached(call.header("if-none-match"), headers["etag"]):
             return ASGIResponse(status_code=304, headers=headers)
-    reply = await operation.handle(call)
+    try:
+        reply = await operation.handle(call)
+    except Refusal as refusal:
+        # A write is admitted on the cache. If its token has died elsewhere, that is the answer.
+        is_write = operation.access == "seat" and operation.method != "GET"
+        if is_write and refusal.grounds.kind in _EARLY:
+            await call.catch_up()
+        raise
     if reply is None:
         return ASGIResponse(status_code=204, headers=headers)
     if isinstance(reply, ASGIResponse):

@@ -41,7 +41,9 @@ class Server:
         self.client = httpx.Client(base_url=self.url, trust_env=False, timeout=30)
         self._command = [NIGHTLEDGER, "serve", "--port", str(self.port), "--database", database]
         self._command += flags
-        self._environment = os.environ | {"NIGHTLEDGER_RATE_LIMIT": "0"} | environment
+        self._litter = tempfile.TemporaryDirectory()  # A killed server cannot tidy up.
+        defaults = {"NIGHTLEDGER_RATE_LIMIT": "0", "TMPDIR": self._litter.name}
+        self._environment = os.environ | defaults | environment
 
     def __enter__(self):
         self.start()
@@ -50,6 +52,7 @@ class Server:
     def __exit__(self, *_):
         self.client.close()
         self.kill()
+        self._litter.cleanup()
 
     def start(self):
         self._output = tempfile.NamedTemporaryFile()  # noqa: SIM115
