@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 RUN := $(UV) run --frozen
 
-.PHONY: run test bench lint typescript format openapi wheel-check
+.PHONY: run test bench lint typescript format openapi examples wheel-check
 
 run: $(UV)
 	$(RUN) nightledger serve --demo --database $(or $(NIGHTLEDGER_DATABASE),.demo/nightledger.db)
@@ -36,6 +36,10 @@ openapi: $(UV)
 
 bench: $(UV)
 	$(RUN) python -m benchmarks
+
+examples: $(UV)
+	$(RUN) python -m tests.api.examples
+	$(MAKE) openapi
 
 wheel-check: $(UV)
 	UV=$(abspath $(UV)) bash .ci/wheel-check

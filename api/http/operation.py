@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from engine.fields import Position, SeatId
 from engine.refusals import Grounds
-from engine.ruleset import Command
+from engine.ruleset import Command, Declared
 
 if TYPE_CHECKING:
     from api.http.call import Call
@@ -75,6 +75,8 @@ class Operation:
     body: type[Command] | str | None = None
     """A JSON body's type, or the media type of a file."""
     example: Any = None
+    runs: Declared | None = None
+    """The command whose rule it runs, and so whose refusals it may give."""
     status: int = 200
     reply: Any = None
     """The type of its JSON reply."""

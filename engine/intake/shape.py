@@ -1,7 +1,7 @@
 """From JSON values to a typed struct. Spelling is forgiven; meaning is not guessed.
 
-Ids and fixed words lose their case and surrounding spaces, and `5.0` is 5. msgspec then checks
-types and bounds.
+Ids, fields and fixed words lose their case and surrounding spaces, and `5.0` is 5. msgspec then
+checks types and bounds.
 """
 
 import re
@@ -83,12 +83,17 @@ def _expected(value: object, info: inspect.Type) -> inspect.Type:
 def _tidy_struct(
     members: dict[str, Any], fields: dict[str, inspect.Type], path: str, depth: int
 ) -> dict[str, Any]:
-    for key in members:
+    tidied = {}
+    for given, each in members.items():
+        key = given if given in fields else given.strip().lower()
         if key not in fields:
-            shown = _tidy_text(key, _ANY, path)[:100]
+            shown = _tidy_text(given, _ANY, path)[:100]
             hint = suggestion(key, fields) or f" The fields are: {', '.join(fields) or 'none'}."
             raise _wrong(f"{path}.{shown}", f"is not a field.{hint}")
-    return {key: _tidy(each, fields[key], f"{path}.{key}", depth) for key, each in members.items()}
+        if key in tidied:
+            raise _wrong(path, f"gives '{key}' twice.")
+        tidied[key] = _tidy(each, fields[key], f"{path}.{key}", depth)
+    return tidied
 
 
 def _tidy_mapping(

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.softwired.crew import KIT
 from tests.support.server import Server
 from tests.support.table import Table
 
@@ -18,16 +19,4 @@ def running(tmp_path_factory):
 
 @pytest.fixture
 def kit():
-    return {
-        "id": "kit",
-        "name": "Kit",
-        "pronouns": "they/them",
-        "style": "Rain cape",
-        "attributes": {"meat": 0, "cyber": 2, "punk": 1},
-        "slots": {"smart": 1, "matrix": 4, "friend": 3},
-        "connections": [
-            {"id": "pistol", "name": "Smart pistol", "kind": "smart"},
-            {"id": "sniffer", "name": "Packet sniffer", "kind": "matrix"},
-            {"id": "couriers", "name": "Couriers' board", "kind": "friend"},
-        ],
-    }
+    return KIT

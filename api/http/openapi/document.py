@@ -1,22 +1,27 @@
-"""The document's paths, parameters, replies and problems."""
+"""The document's paths, parameters and requests."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
+from importlib.resources import files
 from inspect import cleandoc
 from typing import Any
 
-from msgspec import inspect
+from msgspec import Struct, inspect, json
 
-from api.http import problems
 from api.http.call import LONGEST_KEY
+from api.http.openapi.replies import HEADERS, Replies
 from api.http.openapi.schemas import Schema, Schemas
 from api.http.operation import Operation
-from engine import refusals
-from engine.idempotency import KEY_REUSED
-from engine.perform import CAMPAIGN_MOVED
-from engine.refusals import Grounds
 from engine.rulesets import RULESETS
+
+_INTRODUCTION = """\
+Create a campaign to get its GM's token, and send a token as `Authorization: Bearer TOKEN`.
+
+Everything that changes a campaign is a command, and answers with the commit that it wrote. Each
+seat reads only what it may see. Lists are `{items, next}`, and any view takes `?at=POSITION` to
+show the past. A refusal is an RFC 9457 problem with a stable `code`, and writes nothing.
+"""
 
 _TAGS = {
     "campaigns": "Create, read, fork and import campaigns.",
@@ -52,33 +57,54 @@ _SECURITY: dict[str, list[Schema]] = {
 }
 
 
+class Exchange(Struct, omit_defaults=True):
+    """A real request and its reply. `make examples` records them from the demo campaign."""
+
+    parameters: dict[str, Any] = {}
+    file: str | None = None
+    reply: Any = None
+
+
 def document(operations: Sequence[Operation]) -> Schema:
-    schemas = Schemas()
+    recorded = (files(__package__) / "examples.json").read_bytes()
+    examples, schemas = json.decode(recorded, type=dict[str, Exchange]), Schemas()
+    replies = Replies(schemas)
     paths: dict[str, Schema] = defaultdict(dict)
     for operation in operations:
-        paths[operation.path][operation.method.lower()] = _operation(operation, schemas)
+        example = examples.get(operation.id, Exchange())
+        described = _request(operation, schemas, example)
+        described["responses"] = replies.of(operation, example.reply)
+        paths[operation.path][operation.method.lower()] = described
     return {
         "openapi": "3.1.0",
         "info": {
             "title": "Nightledger",
             "version": version("nightledger"),
             "summary": "An event-sourced campaign engine for cyberpunk tabletop games.",
+            "description": _INTRODUCTION,
             "license": {"name": "MIT", "identifier": "MIT"},
         },
         "tags": [{"name": name, "description": text} for name, text in _TAGS.items()],
         "paths": paths,
         "components": {
             "schemas": dict(sorted(schemas.components.items())),
+            "responses": dict(sorted(replies.shared.items())),
+            "headers": HEADERS,
             "securitySchemes": {
                 "seat": {"type": "http", "scheme": "bearer", "description": "A seat's token."},
-                "ticket": {"type": "apiKey", "in": "query", "name": "ticket"},
+                "ticket": {
+                    "type": "apiKey",
+                    "in": "query",
+                    "name": "ticket",
+                    "description": "From `stream/tickets`.",
+                },
                 "operator": {"type": "apiKey", "in": "header", "name": "Operator-Key"},
             },
         },
     }
 
 
-def _operation(operation: Operation, schemas: Schemas) -> Schema:
+def _request(operation: Operation, schemas: Schemas, example: Exchange) -> Schema:
     description = cleandoc(operation.description)
     described: Schema = {
         "operationId": operation.id,
@@ -89,10 +115,12 @@ def _operation(operation: Operation, schemas: Schemas) -> Schema:
         "description": description,
         "security": _SECURITY[operation.access],
         "parameters": list(_parameters(operation, schemas)),
-        "responses": _replies(operation, schemas) | _problems(operation, schemas),
     }
+    for parameter in described["parameters"]:
+        if parameter["name"] in example.parameters:
+            parameter["example"] = example.parameters[parameter["name"]]
     if isinstance(operation.body, str):
-        content = {operation.body: {"schema": {"type": "string"}}}
+        content = {operation.body: {"schema": {"type": "string"}, "example": example.file}}
         described["requestBody"] = {"required": True, "content": content}
     elif operation.body:
         body: Any = {"schema": schemas.of(operation.body), "example": operation.example}
@@ -109,6 +137,8 @@ def _parameters(operation: Operation, schemas: Schemas) -> Iterator[Schema]:
     query = inspect.type_info(operation.query)
     assert isinstance(query, inspect.StructType)
     for field, schema in zip(query.fields, schemas.properties(query).values(), strict=True):
+        if field.name == "ticket":
+            continue  # It is a security scheme.
         parameter = {"name": field.encode_name, "in": "query", "required": field.required}
         if description := schema.pop("description", None):
             parameter["description"] = description
@@ -116,39 +146,3 @@ def _parameters(operation: Operation, schemas: Schemas) -> Iterator[Schema]:
     for name in operation.headers:
         description, schema = _HEADERS[name]
         yield {"name": name, "in": "header", "description": description, "schema": schema}
-
-
-def _replies(operation: Operation, schemas: Schemas) -> Schema:
-    content: Schema = {media: {"schema": {"type": "string"}} for media in operation.downloads}
-    if operation.reply:
-        content["application/json"] = {"schema": schemas.of(operation.reply)}
-    reply: Schema = {"description": "Done."} | ({"content": content} if content else {})
-    if operation.is_view:
-        return {"200": reply, "304": {"description": "Your copy is still good."}}
-    return {str(operation.status): reply}
-
-
-def _problems(operation: Operation, schemas: Schemas) -> Schema:
-    codes: dict[int, set[str]] = defaultdict(set)
-    for grounds in (*_usual_grounds(operation), *operation.refusals):
-        codes[problems.STATUS[grounds.kind]].add(grounds.code)
-    schema = schemas.of(problems.Problem)
-    return {
-        str(status): {
-            "description": "Refused: " + ", ".join(f"`{code}`" for code in sorted(codes[status])),
-            "content": {problems.MEDIA_TYPE: {"schema": schema}},
-        }
-        for status in sorted(codes)
-    }
-
-
-def _usual_grounds(operation: Operation) -> Iterator[Grounds]:
-    yield refusals.INVALID
-    if operation.access != "anyone":
-        yield from (refusals.UNAUTHENTICATED, refusals.UNAVAILABLE)
-    if operation.access == "seat":
-        yield from (refusals.FORBIDDEN, refusals.NOT_FOUND, refusals.DAMAGED)
-    if operation.body:
-        yield from (refusals.UNREADABLE, refusals.TOO_LARGE)
-    if "If-Match" in operation.headers:
-        yield from (CAMPAIGN_MOVED, KEY_REUSED)

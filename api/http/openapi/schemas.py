@@ -104,7 +104,7 @@ class Schemas:
         """One variant of the envelope for each type of event."""
         mapping = {}
         for wire_name, event in sorted(EVENTS.items()):
-            name = f"{_pascal(wire_name)}Event"
+            name = f"{pascal(wire_name)}Event"
             narrowed = {"type": {"type": "string", "const": wire_name}, "data": self.of(event)}
             self.components[name] = envelope | {
                 "properties": envelope["properties"] | narrowed,
@@ -145,10 +145,10 @@ def _name(struct: Any) -> str:
     if origin := get_origin(struct):
         return _name(get_args(struct)[0]) + _name(origin)
     if issubclass(struct, Event):
-        return _pascal(struct.TYPE)
-    ruleset = next((_pascal(id) for id in RULESETS if id in struct.__module__.split(".")), "")
+        return pascal(struct.TYPE)
+    ruleset = next((pascal(id) for id in RULESETS if id in struct.__module__.split(".")), "")
     return ruleset + str(struct.__name__).removesuffix("Doc")
 
 
-def _pascal(wire_name: str) -> str:
+def pascal(wire_name: str) -> str:
     return "".join(word.title() for word in wire_name.replace(".", "_").split("_"))

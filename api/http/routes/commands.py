@@ -1,13 +1,11 @@
 """A typed route for each command that the table or a ruleset declares."""
 
-from collections.abc import Iterator
 from inspect import cleandoc
 
 from api.http.call import Call
 from api.http.etags import etag
 from api.http.operation import CAMPAIGN, Operation
 from engine.decide import require_role
-from engine.refusals import GROUNDS, Grounds
 from engine.ruleset import Declared
 from engine.time_travel import JOURNEYS
 from projections.catalogue import COMMANDS, route_of
@@ -39,7 +37,7 @@ def _command(owner: str, declared: Declared) -> Operation:
         example=declared.example,
         status=201,
         reply=CommandReply,
-        refusals=tuple(grounds_for(owner, declared)),
+        runs=declared,
     )
 
 
@@ -63,20 +61,12 @@ def _preview(declared: Declared) -> Operation:
         body=declared.body,
         example=declared.example,
         reply=Preview,
-        refusals=tuple(grounds_for("table", declared)),
+        runs=declared,
     )
 
 
 def operation_id(name: str) -> str:
     return name.replace("/", "_").replace("-", "_")
-
-
-def grounds_for(owner: str, declared: Declared) -> Iterator[Grounds]:
-    """Table commands, such as `choose` and `retcon`, can run any ruleset's rules."""
-    for code, grounds in GROUNDS.items():
-        of_owner = owner == "table" or code.rpartition(".")[0] in ("", owner)
-        if of_owner and grounds.kind in ("missing", "blocked", "illegal"):
-            yield grounds
 
 
 OPERATIONS = (

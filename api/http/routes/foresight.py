@@ -2,7 +2,7 @@
 
 from api.http.call import Call
 from api.http.operation import CAMPAIGN, At, Operation, view
-from api.http.routes.commands import grounds_for, operation_id
+from api.http.routes.commands import operation_id
 from engine.decide import require_role
 from engine.dice.notation import BAD_NOTATION
 from engine.dice.odds import TOO_INTRICATE
@@ -58,7 +58,8 @@ def _command_odds(owner: str, rule: Rule[object]) -> Operation:
         body=rule.body,
         example=rule.example,
         reply=Odds,
-        refusals=(*grounds_for(owner, rule), NO_ODDS, TOO_INTRICATE),
+        runs=rule,
+        refusals=(NO_ODDS, TOO_INTRICATE),
     )
 
 

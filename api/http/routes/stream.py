@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from api.http.call import Call
-from api.http.operation import CAMPAIGN, Operation, Seated
+from api.http.operation import CAMPAIGN, After, Operation, Seated
 from api.http.stream.frames import MEDIA_TYPE
 from api.http.stream.response import EventStream
 from api.http.stream.streams import TOO_MANY_STREAMS
@@ -17,11 +17,9 @@ from engine.tickets import TICKET_SECONDS, Reader, reader_of, ticket_for
 from engine.vault import hashed
 from projections.reading import require_position
 
-LastSeen = Annotated[int, Meta(ge=0, le=2**31 - 1)]
-
 
 class Following(Seated, frozen=True):
-    after: LastSeen = 0
+    after: After = 0
     """Start after the commit at this position. `Last-Event-ID` overrides it."""
     follow: bool = True
     """If false, the stream ends at `caught_up`."""
@@ -52,7 +50,7 @@ async def _stream(call: Call) -> EventStream:
     after, field = call.query.after, "after"
     if last := call.header("last-event-id"):
         field = "Last-Event-ID"
-        after = shape(last, LastSeen, path=field, from_text=True)
+        after = shape(last, After, path=field, from_text=True)
     require_position(after, campaign.state.position, field=field)
     frames = call.services.streams.open(campaign, reader, after, follow=call.query.follow)
     return EventStream(await anext(frames), frames, call.reply_headers)

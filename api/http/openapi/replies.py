@@ -1,0 +1,82 @@
+"""What each operation answers: its reply, its problems, and their headers."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from api.http import problems
+from api.http.openapi.grounds import grounds_of
+from api.http.openapi.schemas import Schema, Schemas, pascal
+from api.http.operation import Operation
+from api.http.stream import frames
+from engine.refusals import GROUNDS, Grounds
+from projections.timeline import CommandReply
+
+HEADERS: Schema = {
+    "ETag": {
+        "description": "Where the log stands, for `If-None-Match` and `If-Match`.",
+        "required": True,
+        "schema": {"type": "string"},
+    },
+    "Retry-After": {
+        "description": "How many seconds to wait.",
+        "required": True,
+        "schema": {"type": "integer", "minimum": 1},
+    },
+    "WWW-Authenticate": {"required": True, "schema": {"type": "string", "const": "Bearer"}},
+    "Content-Disposition": {"description": "A name for the file.", "schema": {"type": "string"}},
+}
+
+_PROBLEM_HEADERS = {401: ["WWW-Authenticate"], 429: ["Retry-After"], 503: ["Retry-After"]}
+
+
+class Replies:
+    def __init__(self, schemas: Schemas) -> None:
+        self.shared: Schema = {}
+        """The problem replies with a code or two, which many operations have in common."""
+        self._schemas, self._problem = schemas, schemas.of(problems.Problem)
+        schemas.components["Problem"]["properties"]["code"]["enum"] = sorted(GROUNDS)
+
+    def of(self, operation: Operation, example: Any) -> Schema:
+        by_status: dict[int, list[Grounds]] = defaultdict(list)
+        for grounds in sorted(grounds_of(operation), key=lambda grounds: grounds.code):
+            by_status[problems.STATUS[grounds.kind]].append(grounds)
+        replies = {str(operation.status): self._done(operation, example)}
+        if operation.is_view:
+            replies["304"] = {"description": "Your copy is still good."} | _headers(["ETag"])
+        return replies | {str(n): self._refused(n, by_status[n]) for n in sorted(by_status)}
+
+    def _done(self, operation: Operation, example: Any) -> Schema:
+        content: Schema = {media: {"schema": {"type": "string"}} for media in operation.downloads}
+        headers = ["ETag"] if operation.is_view or operation.reply is CommandReply else []
+        if frames.MEDIA_TYPE in content:
+            data = {event: self._schemas.of(struct) for event, struct in frames.DATA.items()}
+            content[frames.MEDIA_TYPE]["x-events"] = data
+        elif content and operation.is_view:
+            headers.append("Content-Disposition")
+        if operation.reply:
+            content["application/json"] = {"schema": self._schemas.of(operation.reply)}
+        if example is not None:
+            content[next(reversed(content))]["example"] = example
+        return (
+            {"description": "Done."} | _headers(headers) | ({"content": content} if content else {})
+        )
+
+    def _refused(self, status: int, grounds: list[Grounds]) -> Schema:
+        narrowed = {"status": {"const": status}, "code": {"enum": [each.code for each in grounds]}}
+        schema = {"allOf": [self._problem, {"type": "object", "properties": narrowed}]}
+        reply = {
+            "description": "\n".join(f"- `{each.code}`: {each.title}." for each in grounds),
+            **_headers(_PROBLEM_HEADERS.get(status, ())),
+            "content": {problems.MEDIA_TYPE: {"schema": schema}},
+        }
+        if len(grounds) > 2:
+            return reply
+        name = "Or".join(pascal(each.code) for each in grounds)
+        self.shared[name] = reply
+        return {"$ref": f"#/components/responses/{name}"}
+
+
+def _headers(names: Iterable[str]) -> Schema:
+    headers = {name: {"$ref": f"#/components/headers/{name}"} for name in names}
+    return {"headers": headers} if headers else {}
