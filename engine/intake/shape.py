@@ -30,13 +30,18 @@ def shape(value: Any, into: type[T], *, path: str = "", from_text: bool = False)
     """`from_text` is for query strings, where `"5"` is the only way to write 5."""
     tidied = _tidy(value, _info(into), path, 0)  # type: ignore[arg-type]
     try:
-        return msgspec.convert(tidied, into, strict=not from_text)
+        shaped = msgspec.convert(tidied, into, strict=not from_text)
     except msgspec.ValidationError as error:
         complaint, _, where = str(error).partition(" - at ")
         inner = where.rpartition("$")[2].rstrip("`")
         if missing := re.fullmatch("Object missing required field `(.*)`", complaint):
             raise _wrong(f"{path}{inner}.{missing[1]}", "is required.") from None
         raise _wrong(path + inner, f"is wrong: {complaint[0].lower()}{complaint[1:]}.") from None
+    if from_text and isinstance(tidied, dict):
+        for name in tidied:
+            if getattr(shaped, name) is None:  # msgspec has read the word "null" as no value.
+                raise _wrong(name, "cannot be 'null'. Leave it out instead.")
+    return shaped
 
 
 _info = cache(inspect.type_info)

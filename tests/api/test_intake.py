@@ -82,6 +82,11 @@ def test_a_mistake_is_named_and_nothing_is_written(table, content, status, said)
     assert table.position == position
 
 
+@pytest.mark.parametrize("query", ["at=null", "at=", "at=1&at=2", "att=1"])
+def test_a_query_is_as_strict_as_a_body(table, query):
+    assert table.send("ana", "GET", f"clocks?{query}").status_code == 422
+
+
 @pytest.mark.parametrize(
     ("notation", "dice", "bonus"),
     [("2d6+-1", 2, -1), ("2d6 + 1", 2, 1), ("9+2d6", 2, 9), ("d6", 1, 0), ("2D6", 2, 0)],

@@ -29,7 +29,12 @@ def test_every_operation_has_its_own_id_a_known_tag_and_a_description():
 
 def examples_in(operation):
     bodies = (operation.get("requestBody", {}), *operation["responses"].values())
-    media = (each for body in bodies for each in body.get("content", {}).values())
+    # A stream's schema is for one parsed event, and its example is the text on the wire.
+    media = (
+        each | {"schema": {"type": "string"}} if type == "text/event-stream" else each
+        for body in bodies
+        for type, each in body.get("content", {}).items()
+    )
     return [each for each in (*operation["parameters"], *media) if each.get("example") is not None]
 
 

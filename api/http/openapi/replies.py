@@ -27,6 +27,13 @@ HEADERS: Schema = {
     "Content-Disposition": {"description": "A name for the file.", "schema": {"type": "string"}},
 }
 
+_LINKS = {
+    "add_seat": ("get_seat", "issue_token", "revoke_seat"),
+    "join_campaign": ("get_seat", "revoke_seat"),
+    "invite": ("get_invitation", "revoke_invitation"),
+}
+"""The operations that take the `id` in another's reply."""
+
 _PROBLEM_HEADERS = {401: ["WWW-Authenticate"], 429: ["Retry-After"], 503: ["Retry-After"]}
 
 
@@ -42,6 +49,8 @@ class Replies:
         for grounds in sorted(grounds_of(operation), key=lambda grounds: grounds.code):
             by_status[problems.STATUS[grounds.kind]].append(grounds)
         replies = {str(operation.status): self._done(operation, example)}
+        if following := _LINKS.get(operation.id):
+            replies[str(operation.status)]["links"] = {id: _link(id) for id in following}
         if operation.is_view:
             replies["304"] = {"description": "Your copy is still good."} | _headers(["ETag"])
         return replies | {str(n): self._refused(n, by_status[n]) for n in sorted(by_status)}
@@ -50,8 +59,8 @@ class Replies:
         content: Schema = {media: {"schema": {"type": "string"}} for media in operation.downloads}
         headers = ["ETag"] if operation.is_view or operation.reply is CommandReply else []
         if frames.MEDIA_TYPE in content:
-            data = {event: self._schemas.of(struct) for event, struct in frames.DATA.items()}
-            content[frames.MEDIA_TYPE]["x-events"] = data
+            events = [self._sent(event, struct) for event, struct in frames.DATA.items()]
+            content[frames.MEDIA_TYPE]["schema"] = {"description": "Each event.", "oneOf": events}
         elif content and operation.is_view:
             headers.append("Content-Disposition")
         if operation.reply:
@@ -61,6 +70,18 @@ class Replies:
         return (
             {"description": "Done."} | _headers(headers) | ({"content": content} if content else {})
         )
+
+    def _sent(self, event: str, data: type) -> Schema:
+        as_json = {"contentMediaType": "application/json", "contentSchema": self._schemas.of(data)}
+        return {
+            "type": "object",
+            "properties": {
+                "event": {"type": "string", "const": event},
+                "id": {"type": "string"},
+                "data": {"type": "string"} | as_json,
+            },
+            "required": ["event", "data"],
+        }
 
     def _refused(self, status: int, grounds: list[Grounds]) -> Schema:
         narrowed = {"status": {"const": status}, "code": {"enum": [each.code for each in grounds]}}
@@ -75,6 +96,11 @@ class Replies:
         name = "Or".join(pascal(each.code) for each in grounds)
         self.shared[name] = reply
         return {"$ref": f"#/components/responses/{name}"}
+
+
+def _link(operation_id: str) -> Schema:
+    parameters = {"campaign": "$request.path.campaign", "id": "$response.body#/id"}
+    return {"operationId": operation_id, "parameters": parameters}
 
 
 def _headers(names: Iterable[str]) -> Schema:
