@@ -11,6 +11,7 @@ from engine.refusals import GROUNDS
 
 DOCUMENT = document(OPERATIONS)
 SCHEMAS = DOCUMENT["components"]["schemas"]
+WHO_ALONE = ("", "Only a GM may", "A player or a GM may")
 DESCRIBED = {
     each["operationId"]: each for path in DOCUMENT["paths"].values() for each in path.values()
 }
@@ -24,7 +25,7 @@ def test_every_operation_has_its_own_id_a_known_tag_and_a_description():
     assert len(DESCRIBED) == len(OPERATIONS)
     tags = {tag["name"] for tag in DOCUMENT["tags"]}
     assert [id for id, each in DESCRIBED.items() if each["tags"][0] not in tags] == []
-    assert [id for id, each in DESCRIBED.items() if len(each["summary"]) < 8] == []
+    assert [id for id, each in DESCRIBED.items() if each["summary"] in WHO_ALONE] == []
 
 
 def examples_in(operation):
