@@ -14,7 +14,9 @@ import httpx
 import psycopg
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from typer.testing import CliRunner
 
+from api.cli import app
 from api.logs import JsonFormatter
 from tests.operations.rolling import is_unavailable, labels_of, roll
 from tests.play.evening import Evening
@@ -76,6 +78,20 @@ def test_a_server_killed_in_mid_play_comes_back_with_all_that_it_acknowledged(tm
         assert sheets["softwired/characters"]
         assert game_views(table, "ana") == sheets
         assert roll(table, "and on").json()["position"] == len(stored) + 1
+
+
+def test_the_command_line_beside_a_server_kills_a_token_and_its_open_stream(location):
+    with Server(location) as server:
+        table = Table.playing(server, "softwired")
+        with server.client.stream(
+            "GET", f"{table.url}/stream", headers=table.headers("ana")
+        ) as sse:
+            arguments = ["token", table.id, "--seat", "ana", "--database", location]
+            token = CliRunner().invoke(app, arguments).output.strip()
+            assert b'"reason":"revoked"' in sse.read()
+        assert roll(table, "old token").status_code == 401
+        table.tokens["ana"] = token
+        assert roll(table, "new token").status_code == 201
 
 
 def test_sigterm_finishes_the_commands_in_flight(postgres):
