@@ -1,6 +1,7 @@
 """The basic moves, as data. Their commands, their rules and the catalogue all read from here."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from engine.rulesets.pbta.definitions import Ask, Move, Pick, Result
 from engine.rulesets.pbta.state import Pbta
@@ -51,6 +52,8 @@ CHECK_OUT_THE_SCENE = Move(
         Ask("roller", 1, _ABOUT_THE_SCENE, answered_by="mc"),
     ),
 )
+
+Lead = Literal["location", "security", "connections", "owner", "value", "relationship"]
 
 _ABOUT_A_SUBJECT = (
     Pick("location", "Where can ___ be found?"),

@@ -27,7 +27,7 @@ from engine.rulesets.pbta.state import (
 )
 
 MOST_GEAR = 100
-DESTROYED_AT = 5
+BROKEN_DOWN_AT, DESTROYED_AT = 4, 5
 
 BEYOND_REPAIR = Grounds("blocked", "pbta.beyond_repair", "The vehicle is destroyed")
 NOT_DAMAGED = Grounds("blocked", "pbta.not_damaged", "There is nothing to repair")

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from engine.events import EVERYONE, Entry, Events
+from engine.events import EVERYONE, Entry
 from engine.rulesets.pbta.state import (
     AnyoneId,
     CharacterId,
@@ -71,13 +71,6 @@ def shift_influence(holder: str, target: str, by: int, state: Pbta, roll: str | 
 def shift_extra_harm(holder: str, target: str, by: int, state: Pbta) -> Entry:
     before = count(state.extra_harm, holder, target)
     return _tallied(ExtraHarmChanged, holder, target, before, by, state).to(EVERYONE)
-
-
-def extra_harm_lapses(state: Pbta) -> Events:
-    for holder, targets in state.extra_harm.items():
-        for target, extra in targets.items():
-            if extra:
-                yield shift_extra_harm(holder, target, -extra, state)
 
 
 def influence_held(holder: str, state: Pbta) -> int:

@@ -6,7 +6,6 @@ from msgspec import Meta
 
 from engine.dice.events import Modifier
 from engine.events import Events
-from engine.fields import Slug
 from engine.refusals import INVALID, Grounds, find
 from engine.rulesets.pbta.basic_moves import (
     ACT_UNDER_PRESSURE,
@@ -19,10 +18,11 @@ from engine.rulesets.pbta.basic_moves import (
     READ_A_PERSON,
     RESEARCH,
     STAREDOWN,
+    Lead,
 )
 from engine.rulesets.pbta.cred import spend
 from engine.rulesets.pbta.definitions import Stat
-from engine.rulesets.pbta.gear import working_cyberware
+from engine.rulesets.pbta.gear import BROKEN_DOWN_AT, working_cyberware
 from engine.rulesets.pbta.influence import influence_held
 from engine.rulesets.pbta.links import links_with
 from engine.rulesets.pbta.making import Making, Targeting, make, move_command, plain
@@ -61,23 +61,17 @@ def check_out_the_scene(state: Pbta, command: Looking, ctx: Ctx) -> Events:
     yield from make(CHECK_OUT_THE_SCENE, command, ctx, command.stat)
 
 
-assert RESEARCH.strong.ask
-_QUESTIONS = {each.id: each for each in RESEARCH.strong.ask.options}
-
-
 class Researching(Targeting, frozen=True, kw_only=True):
-    question: Annotated[Slug, Meta(extra_json_schema={"enum": list(_QUESTIONS)})] | None = None
+    question: Lead | None = None
     """The opening question, which counts as one of those asked. Leave it out to pick later."""
 
 
 @move_command(RESEARCH, Researching, target="fixer", question="location")
 def research(state: Pbta, command: Researching, ctx: Ctx) -> Events:
-    if command.question not in (None, *_QUESTIONS):
-        raise INVALID.because(f"`question` is one of: {', '.join(_QUESTIONS)}.", field="question")
     yield from make(RESEARCH, command, ctx, question=command.question)
 
 
-class Asking(Making, frozen=True, kw_only=True):
+class Scouring(Making, frozen=True, kw_only=True):
     basis: Literal[Stat, "cred", "links", "influence"]
     """As the MC rules: Cred to shop, Chrome to build or hack, Links for a contact, influence
     (all that is held, up to 3, and not spent) for strangers, or any stat that fits."""
@@ -87,8 +81,8 @@ class Asking(Making, frozen=True, kw_only=True):
     """The contact, whom the basis `links` needs."""
 
 
-@move_command(LEGWORK, Asking, basis="cred", cred=2, intent="Find a clean van")
-def legwork(state: Pbta, command: Asking, ctx: Ctx) -> Events:
+@move_command(LEGWORK, Scouring, basis="cred", cred=2, intent="Find a clean van")
+def legwork(state: Pbta, command: Scouring, ctx: Ctx) -> Events:
     pc = state.characters[command.character]
     if command.cred and command.basis != "cred":
         raise INVALID.because("Only the basis `cred` spends Cred.", field="cred")
@@ -97,7 +91,7 @@ def legwork(state: Pbta, command: Asking, ctx: Ctx) -> Events:
     yield from make(LEGWORK, command, ctx, basis)
 
 
-def _basis(command: Asking, pc: Character, ctx: Ctx) -> Stat | Modifier:
+def _basis(command: Scouring, pc: Character, ctx: Ctx) -> Stat | Modifier:
     match command.basis:
         case "cred":
             return Modifier("Cred", command.cred)
@@ -124,8 +118,9 @@ def friday_night_firefight(state: Pbta, command: Fighting, ctx: Ctx) -> Events:
         raise TARGET_OUT.because(f"{foe.name} is out, and cannot fight back.", field="target")
     if command.weapon is not None:
         weapon = find(pc.gear, command.weapon, "gear", field="weapon")
-        if weapon.broken or not (weapon.harm or weapon.kind == "weapon"):
-            why = "is broken" if weapon.broken else "deals no harm"
+        broken = weapon.broken or weapon.damage >= BROKEN_DOWN_AT
+        if broken or not (weapon.harm or weapon.kind == "weapon"):
+            why = "is broken" if broken else "deals no harm"
             raise UNUSABLE_WEAPON.because(f"{weapon.name} {why}.", field="weapon")
         harm = weapon.harm
     yield from make(FRIDAY_NIGHT_FIREFIGHT, command, ctx, harm=harm)

@@ -13,8 +13,9 @@ from engine.rulesets.pbta.definitions import BAND_NAMES, Ask, Band, Chooser, Mov
 from engine.rulesets.pbta.effects import HoldChanged, apply, can_apply
 from engine.rulesets.pbta.experience import mark
 from engine.rulesets.pbta.health import relieve
-from engine.rulesets.pbta.influence import extra_harm_lapses
+from engine.rulesets.pbta.influence import shift_extra_harm
 from engine.rulesets.pbta.state import CHARACTER, CharacterId, Ctx, OpenRoll, Pbta, PbtaEvent, Play
+from engine.table.choices import owed
 from engine.table.time import SceneEnded
 
 PICKS = "pbta.picks"
@@ -133,4 +134,14 @@ def close_the_scene(state: Pbta, ended: SceneEnded, ctx: Ctx) -> Events:
         if pc.held_plus_one:
             yield HoldChanged(pc.id, pc.name, False).to(EVERYONE)
         yield from relieve(pc, "out_of_action")
-    yield from extra_harm_lapses(ctx.state)
+    yield from _extra_harm_lapses(ctx)
+
+
+def _extra_harm_lapses(ctx: Ctx) -> Events:
+    """It is kept for a firefight whose pick, and so whose harm, is still to come."""
+    picks = (choice.about for choice in owed(ctx.stage, PICKS))
+    fights = [{each["character"], each["target"]} for each in picks if each["harm"] is not None]
+    for holder, targets in ctx.state.extra_harm.items():
+        for target, extra in targets.items():
+            if extra and {holder, target} not in fights:
+                yield shift_extra_harm(holder, target, -extra, ctx.state)
