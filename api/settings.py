@@ -6,7 +6,10 @@ from dataclasses import dataclass
 
 from platformdirs import user_data_path
 
-DEFAULT_DATABASE = str(user_data_path("nightledger", appauthor=False) / "nightledger.db")
+try:
+    DEFAULT_DATABASE = str(user_data_path("nightledger", appauthor=False) / "nightledger.db")
+except RuntimeError:  # A service's account may have no home.
+    DEFAULT_DATABASE = "nightledger.db"
 
 
 @dataclass(frozen=True, kw_only=True)
