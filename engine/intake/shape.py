@@ -12,6 +12,7 @@ import msgspec
 from msgspec import inspect
 
 from engine.fields import SLUG_PATTERN
+from engine.intake.complaints import in_plain_words
 from engine.refusals import INVALID, Refusal, suggestion
 
 T = TypeVar("T")
@@ -36,7 +37,7 @@ def shape(value: Any, into: type[T], *, path: str = "", from_text: bool = False)
         inner = where.rpartition("$")[2].rstrip("`")
         if missing := re.fullmatch("Object missing required field `(.*)`", complaint):
             raise _wrong(f"{path}{inner}.{missing[1]}", "is required.") from None
-        raise _wrong(path + inner, f"is wrong: {complaint[0].lower()}{complaint[1:]}.") from None
+        raise _wrong(path + inner, in_plain_words(complaint)) from None
     if from_text and isinstance(tidied, dict):
         for name in tidied:
             if getattr(shaped, name) is None:  # msgspec has read the word "null" as no value.

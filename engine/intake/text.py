@@ -8,6 +8,7 @@ from engine.refusals import UNREADABLE, Refusal
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _TOKEN = re.compile(rf"({_STRING.pattern})(\s*:)?|[{{}}]")
+_CONSTANT = re.compile(rf"{_STRING.pattern}|(NaN|-?Infinity)")
 
 
 class _RepeatedKey(Exception):
@@ -21,8 +22,12 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
+class _NotANumber(Exception):
+    pass
+
+
 def _constant(word: str) -> NoReturn:
-    raise UNREADABLE.because(f"{word} is not a JSON value.")
+    raise _NotANumber
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_constant=_constant)
@@ -41,6 +46,9 @@ def read_json(data: bytes) -> Any:
         raise _at(text, *_diagnosis(text, error)) from None
     except _RepeatedKey:
         raise _repeated_key(text) from None
+    except _NotANumber:
+        word = next(each for each in _CONSTANT.finditer(text) if each[1])
+        raise _at(text, word.start(), f"JSON has no {word[1]}. Replace the one") from None
     except RecursionError:
         raise UNREADABLE.because("The JSON is nested too deeply.") from None
     except ValueError:
@@ -51,6 +59,8 @@ def _diagnosis(text: str, error: json.JSONDecodeError) -> tuple[int, str]:
     before, rest = text[: error.pos].rstrip(), text[error.pos :]
     if rest.startswith(("//", "/*", "#")):
         return error.pos, "JSON has no comments. Remove the one"
+    if rest.startswith("```"):
+        return error.pos, "A Markdown fence is not JSON. Remove the one"
     # Python 3.13 points at the comma, and earlier versions at the bracket after it.
     if re.match(r",\s*[}\]]", rest):
         return error.pos, "JSON allows no trailing comma. Remove the one"

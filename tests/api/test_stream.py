@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from api.http.stream import frames, streams
+from api.http.stream import frames, response, streams
 from engine.tickets import Reader, ticket_for
 from engine.vault import hashed
 from tests.api.listening import backlog, following, sent_in
@@ -166,3 +166,30 @@ def test_streams_are_capped_for_a_seat_and_for_the_server(host, monkeypatch):
             backlog(table, "ben")
         held.append(listener(table, "ben"))
         assert table.send("eve", "GET", "stream").json()["code"] == "too_many_streams"
+
+
+@pytest.mark.parametrize("gone", ["hangs up", "stops reading"])
+def test_a_reader_who_has_gone_gives_their_place_back(host, monkeypatch, gone):
+    monkeypatch.setattr(response, "LONGEST_STALL_SECONDS", 0.01)
+    with Host(host.database) as worker:
+        table, places, hung_up = Table.playing(worker, "softwired"), [], asyncio.Event()
+        open_streams = worker.app.state.services.streams
+        scope = {
+            "type": "http",
+            "method": "GET",
+            "path": f"{table.url}/stream",
+            "query_string": b"",
+        }
+        scope["headers"] = [(b"authorization", f"Bearer {table.tokens['ana']}".encode())]
+
+        async def receive():
+            await hung_up.wait()
+            return {"type": "http.disconnect"}
+
+        async def send(message):
+            if b"caught_up" in message.get("body", b""):
+                places.append(len(open_streams))
+                hung_up.set() if gone == "hangs up" else await asyncio.Future()
+
+        worker.run(asyncio.wait_for(worker.app(scope, receive, send), 30))
+        assert [*places, len(open_streams)] == [1, 0]
