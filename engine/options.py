@@ -10,7 +10,8 @@ from engine.refusals import INVALID, Grounds
 from engine.ruleset import Command, command
 from engine.rulesets import RULESETS
 from engine.table.context import TableContext, TableOptions
-from engine.table.state import Stage, StageEvent, Table
+from engine.table.house_rules import OptionsSet
+from engine.table.state import Table
 
 NOT_ENABLED = Grounds("missing", "ruleset_not_enabled", "The campaign does not play that ruleset")
 
@@ -39,26 +40,6 @@ SetOptions = _struct(
     "Set house rules, nested by owner. They hold from now on; any left out keep their values.",
     Command,
 )
-
-
-class OptionsSet(StageEvent, frozen=True):
-    """House rules are set."""
-
-    TYPE = "table.options_set"
-    changed: dict[str, dict[str, Any]]
-    options: dict[str, dict[str, Any]]
-    """All of them as they now stand, so that a later release's defaults change nothing."""
-
-    def summary(self) -> str:
-        changes = [
-            f"{owner}.{name} = {value}"
-            for owner, options in self.changed.items()
-            for name, value in options.items()
-        ]
-        return f"House rules: {', '.join(changes) or 'the defaults'}."
-
-    def evolve(self, state: Stage) -> Stage:
-        return structs.replace(state, options=self.options)
 
 
 def options_set(change: Command | None, ctx: TableContext) -> Entry:
