@@ -18,6 +18,7 @@ from engine.rulesets.netrunning import (
     wounds,
 )
 from engine.rulesets.netrunning.state import Ctx, Netrunning, NetrunningEvent, Options
+from engine.table.house_rules import OptionsSet
 from engine.table.time import TimePassed
 
 
@@ -65,7 +66,7 @@ NETRUNNING = Ruleset(
         overrides.override_run,
     ),
     answers={memory.UNLOAD: memory.unload},
-    reactions={TimePassed: _time_passed},
+    reactions={TimePassed: _time_passed, OptionsSet: trace.follow_the_option},
     vocabulary={
         "runner": "Someone who goes into the Net. One that the GM plays is a sysop or a rival.",
         "deck": "A runner's machine, with Power, walls, Speed and memory.",

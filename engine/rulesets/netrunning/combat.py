@@ -55,7 +55,9 @@ class ProgramRan(NetrunningEvent, frozen=True):
     """The margin of success, up to the limit."""
 
     def summary(self) -> str:
-        result = f"{self.outcome} by {self.points}" if self.points else self.outcome
+        result: str = self.outcome
+        if self.points:
+            result += f", for {self.points} point{'s' * (self.points > 1)}"
         return f"{self.name} runs {self.program_name}: {result} (limit {self.limit})."
 
     def evolve(self, state: Netrunning) -> Netrunning:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from msgspec.structs import replace
 
 from engine.events import Entry, Events, only
-from engine.rulesets.netrunning.rigs import Program
+from engine.rulesets.netrunning.rigs import spelled, Program
 from engine.rulesets.netrunning.state import (
     Ctx,
     FortressId,
@@ -155,4 +155,4 @@ def _news(before: Intel, after: Intel) -> Iterator[str]:
     for icon in after.icons:
         if icon not in before.icons:
             state = "has stopped" if icon.stopped else "is in sight"
-            yield f"{icon.name} ({icon.kind.replace('_', '-')}) {state}"
+            yield f"{icon.name} ({spelled(icon.kind)}) {state}"

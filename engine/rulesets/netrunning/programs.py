@@ -18,7 +18,7 @@ from engine.rulesets.netrunning.builds import (
 from engine.rulesets.netrunning.fortresses import fortress_named
 from engine.rulesets.netrunning.guards import between_runs, idle
 from engine.rulesets.netrunning.memory import rig_changed
-from engine.rulesets.netrunning.rigs import Program, Rig
+from engine.rulesets.netrunning.rigs import spelled, Program, Rig
 from engine.rulesets.netrunning.state import (
     RUNNER,
     Ctx,
@@ -41,7 +41,7 @@ class ProgramInstalled(RigEvent, frozen=True):
     program: Program
 
     def summary(self) -> str:
-        kind = self.program.kind.replace("_", "-")
+        kind = spelled(self.program.kind)
         return f"{self.name} installs {self.program.name} ({kind}, STR {self.program.strength})."
 
     def evolve_rig(self, rig: Rig) -> Rig:

@@ -145,6 +145,10 @@ class Rig(Struct, frozen=True, kw_only=True):
         )
 
 
+def spelled(kind: ProgramClass) -> str:
+    return kind.replace("_", "-").replace("-ice", "-ICE")
+
+
 def layer_costs(layers: int) -> list[int]:
     """What each wall layer costs, as a multiple of a single wall."""
     return [2**layer for layer in range(layers)]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from engine.dice.events import Modifier, Rolled
-from engine.rulesets.netrunning.rigs import MODDED_WALLS, DeckStat, Program, ProgramClass, Stat
+from engine.rulesets.netrunning.rigs import spelled, MODDED_WALLS, DeckStat, Program, ProgramClass, Stat
 from engine.rulesets.netrunning.state import Ctx, Fortress, Party, Skill, runner_id
 
 ACTIONS: dict[ProgramClass, tuple[Stat, Skill]] = {
@@ -102,7 +102,7 @@ def attack_with(program: Program, actor: Party, ctx: Ctx) -> Effort:
     modifiers = [stat_bonus(actor, stat), skill_bonus(actor, skill)]
     if program.kind != "tracing":
         modifiers.append(Modifier("STR", program.current))
-    label = f"{program.name}: {program.kind.replace('_', '-')}, limit {program.current}"
+    label = f"{program.name}: {spelled(program.kind)}, limit {program.current}"
     return Effort(actor, roll_action(actor, label, modifiers, ctx), program, "power")
 
 
@@ -117,5 +117,5 @@ def defend(defender: Party, against: ProgramClass, aimed_at: Program | None, ctx
     modifiers = [stat_bonus(defender, better_stat(defender)), Modifier("wall", rig.firewall)]
     if cover:
         modifiers.append(Modifier(f"{cover.name} STR", cover.current))
-    roll = roll_action(defender, f"Defense against {against.replace('_', '-')}", modifiers, ctx)
+    roll = roll_action(defender, f"Defense against {spelled(against)}", modifiers, ctx)
     return Effort(defender, roll, cover, front_wall(defender))

@@ -53,7 +53,7 @@ class Options(Command, frozen=True):
     on_traced: Literal["locate", "disconnect"] = "locate"
     """Whether a traced runner plays on, their place known, or is cut off."""
     hidden_trace: Literal["off", "on"] = "off"
-    """Whether only the GMs see the trace value. A run keeps the setting that it started with."""
+    """Whether only the GMs see the trace value."""
     mods: Literal["on", "off"] = "on"
     """Whether runners may mod their programs and decks."""
 
@@ -254,10 +254,12 @@ class Netrunning(Struct, frozen=True):
     intel: dict[str, dict[str, Intel]] = {}
     """By fortress and then by runner, the freshest last."""
 
+    @property
+    def live_runs(self) -> list[Run]:
+        return [self.runs[runner.run] for runner in self.runners.values() if runner.run]
+
     def runs_in(self, fortress: str) -> list[Run]:
-        """The runs under way there."""
-        live = (self.runs[runner.run] for runner in self.runners.values() if runner.run)
-        return [run for run in live if run.fortress == fortress]
+        return [run for run in self.live_runs if run.fortress == fortress]
 
     def intel_of(self, run: Run) -> Intel:
         return self.intel.get(run.fortress, {}).get(run.runner, Intel())

@@ -14,6 +14,7 @@ from engine.rulesets.netrunning.state import (
     Tick,
     Trace,
 )
+from engine.table.house_rules import OptionsSet
 from engine.table.time import MINUTE, TimePassed
 
 _CAUSES: dict[Cause, str] = {
@@ -37,6 +38,28 @@ class TraceSet(NetrunningEvent, frozen=True):
 
     def evolve(self, state: Netrunning) -> Netrunning:
         return state.with_run(self.run, trace=self.trace)
+
+
+class TraceVeiled(NetrunningEvent, frozen=True):
+    """The option `hidden_trace` changes during a run. The value is restated for those it is for."""
+
+    TYPE = "netrunning.trace_veiled"
+    run: RunId
+    name: str
+    hidden: bool
+
+    def summary(self) -> str:
+        return f"{self.name}'s trace value is {'now' if self.hidden else 'no longer'} hidden."
+
+    def evolve(self, state: Netrunning) -> Netrunning:
+        return state.with_run(self.run, hidden_trace=self.hidden, trace=None)
+
+
+class TraceUnveiled(TraceSet, frozen=True):
+    """A trace value that was hidden is shown, with its history."""
+
+    TYPE = "netrunning.trace_unveiled"
+    REVEALS = True
 
 
 class ProtocolsStarted(NetrunningEvent, frozen=True):
@@ -93,6 +116,15 @@ class Traced(NetrunningEvent, frozen=True):
         return state.with_run(self.run, traced=True)
 
 
+def follow_the_option(state: Netrunning, changed: OptionsSet, ctx: Ctx) -> Events:
+    hidden = ctx.options.hidden_trace == "on"
+    for run in state.live_runs:
+        if run.trace and run.hidden_trace != hidden:
+            yield TraceVeiled(run.id, run.name, hidden).to(run.audience)
+            restated = (TraceSet if hidden else TraceUnveiled)(run.id, run.name, run.trace)
+            yield restated.to(ctx.state.runs[run.id].trace_audience)
+
+
 def start_protocols(id: str, ctx: Ctx) -> Events:
     """A fortress does not trace its own sysop."""
     run = ctx.state.runs[id]
@@ -123,7 +155,7 @@ def next_minute(since: int, now: int) -> int:
 
 def drain_by_minutes(state: Netrunning, passed: TimePassed, ctx: Ctx) -> Events:
     """Each minute costs at least 1, so a year takes no more rolls than there is value to lose."""
-    for run in (state.runs[runner.run] for runner in state.runners.values() if runner.run):
+    for run in state.live_runs:
         if run.protocols_since is None:
             continue
         for time in range(
