@@ -1,4 +1,4 @@
-"""The demo's netrun: one wall is down, the trace is running, and there is ICE left to notice."""
+"""The demo's netrun: one wall is holed, the trace is running, and there is ICE left to notice."""
 
 from api.demo.table import DemoTable
 
@@ -11,7 +11,7 @@ async def play(table: DemoTable) -> None:
         id="wren",
         name="Wren",
         stats={"int": 8, "tec": 6, "body": 8},
-        skills={"interface": 6, "electronic_security": 5, "system_knowledge": 4, "awareness": 3},
+        skills={"interface": 6, "electronic_security": 5, "system_knowledge": 4, "awareness": 1},
         deck={"power": 1, "walls": [5], "speed": 2},
         programs=["auger", "seam-ripper", "oilskin", "brownout", "blacklight"],
     )
@@ -41,5 +41,5 @@ async def play(table: DemoTable) -> None:
     await table.do("gm", program, 8, 3, **job, program="paper-trail")
     await table.do("gm", program, 9, 4, 3, **job, program="rubber-stamp")
     await table.do("gm", "pass-time", 4, minutes=1)
-    await table.do("gm", turn, **job)
+    await table.do("gm", turn, 3, 6, **job)
     await table.do("gm", "end-session")

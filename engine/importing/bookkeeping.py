@@ -15,8 +15,9 @@ from engine.dice.notation import parse
 from engine.events import Entry
 from engine.log.format import Body, Broken
 from engine.log.timeline import Timeline
-from engine.options import OPTIONS, OptionsSet
+from engine.options import OPTIONS
 from engine.rulesets import RULESETS
+from engine.table.house_rules import OptionsSet
 from engine.table.record import CampaignCreated, HeadMoved
 from engine.table.seats import MOST_SEATS
 from engine.table.sessions import SessionEnded, SessionStarted

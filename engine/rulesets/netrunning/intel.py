@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from msgspec.structs import replace
 
 from engine.events import Entry, Events, only
-from engine.rulesets.netrunning.rigs import spelled, Program
+from engine.rulesets.netrunning.rigs import Program, spelled
 from engine.rulesets.netrunning.state import (
     Ctx,
     FortressId,

@@ -18,7 +18,7 @@ from engine.rulesets.netrunning.builds import (
 from engine.rulesets.netrunning.fortresses import fortress_named
 from engine.rulesets.netrunning.guards import between_runs, idle
 from engine.rulesets.netrunning.memory import rig_changed
-from engine.rulesets.netrunning.rigs import spelled, Program, Rig
+from engine.rulesets.netrunning.rigs import Program, Rig, spelled
 from engine.rulesets.netrunning.state import (
     RUNNER,
     Ctx,

@@ -4,7 +4,14 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from engine.dice.events import Modifier, Rolled
-from engine.rulesets.netrunning.rigs import spelled, MODDED_WALLS, DeckStat, Program, ProgramClass, Stat
+from engine.rulesets.netrunning.rigs import (
+    MODDED_WALLS,
+    DeckStat,
+    Program,
+    ProgramClass,
+    Stat,
+    spelled,
+)
 from engine.rulesets.netrunning.state import Ctx, Fortress, Party, Skill, runner_id
 
 ACTIONS: dict[ProgramClass, tuple[Stat, Skill]] = {
