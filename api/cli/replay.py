@@ -43,7 +43,7 @@ def replay(
 def _transcript(commit: Commit, reading: Reading) -> Iterator[str]:
     header, seats = commit.header, reading.state.table.seats
     marks = [
-        f"by {seats[header.by].name}" if header.by else None,
+        f"by {seats[header.by].name}" if header.by and header.by != header.seat else None,
         f"replaces {header.replaces}" if header.replaces else None,
         "undone" if reading.cut_of(commit) else None,
     ]

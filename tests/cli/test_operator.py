@@ -40,7 +40,7 @@ def test_replay_prints_a_session_as_one_seat_saw_it(nightledger, played):
         "Session 1 ends.",
     ]
     marked = [line.partition("  GM ")[2] for line in lines if "  GM [" in line]
-    assert marked == ["[undone]", "[by GM] [replaces 12]"]
+    assert marked == ["[undone]", "[replaces 12]"]
     assert "(secret) Roll “Private”" in nightledger("replay", played.id).stdout
 
 
