@@ -3,6 +3,7 @@ import json
 import pytest
 
 from engine.dice import keys
+from tests.api.listening import backlog
 from tests.audit.naive_verifier import face, opened, sha256
 from tests.softwired.crew import objective
 from tests.support.table import events
@@ -124,7 +125,8 @@ def everything(crew, seat):
     paths += [f"softwired/missions?at={at}" for at in range(1, crew.position)]
     replies = [crew.send(seat, "GET", path) for path in paths]
     assert {reply.status_code for reply in replies} == {200}
-    return "".join(reply.text for reply in replies)
+    streamed = json.dumps([each.data for each in backlog(crew, seat)])
+    return "".join(reply.text for reply in replies) + streamed
 
 
 def test_a_word_in_a_secret_objective_is_on_no_route_of_a_players(crew):

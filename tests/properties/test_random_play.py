@@ -139,6 +139,7 @@ class RandomPlay:
     def test_campaigns_that_differ_only_in_secrets_look_the_same_to_a_player(self, host, evening):
         twin = Evening(host, self.rulesets, self.seed, secret_word="omega").play(MOVES)
         for each in (evening, twin):
+            host.luck.seed(0)  # So that both make the same ids.
             dispute_two_rolls(each)
         assert HUSH in evening.table.export().decode()
         for seat in ("ana", "eve"):

@@ -70,6 +70,15 @@ def test_old_play_can_be_retconned_in_a_copy(crew):
     assert crew.cool() == 5
 
 
+def test_a_seat_that_joined_by_invitation_is_imported_and_rechecked(host, crew):
+    code = crew.send("gm", "POST", "invitations", json={}).json()["code"]
+    joined = host.request("POST", f"{crew.url}/join", json={"code": code, "name": "Cy"})
+    assert joined.status_code == 201
+    copy = imported(crew)
+    assert copy.items("gm", "seats") == crew.items("gm", "seats")
+    assert copy.items("gm", "recheck") == []
+
+
 def test_only_a_gm_forks_and_only_at_a_commit_that_exists(crew):
     assert crew.send("ana", "POST", "forks", json={}).status_code == 403
     assert crew.send("gm", "POST", "forks", json={"at": 99}).json()["field"] == "at"
