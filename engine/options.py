@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec import UNSET, UnsetType, convert, defstruct, structs, to_builtins
+from msgspec import UNSET, UnsetType, convert, defstruct, json, structs, to_builtins
 
 from engine.events import EVERYONE, Entry, Events
 from engine.refusals import INVALID, Grounds
@@ -42,8 +42,13 @@ SetOptions = _struct(
 )
 
 
+def _as_stored(options: object) -> Any:
+    """As the log will give them back, with lists for tuples, so that a replay equals the cache."""
+    return json.decode(json.encode(options))
+
+
 def options_set(change: Command | None, ctx: TableContext) -> Entry:
-    changed: dict[str, dict[str, Any]] = to_builtins(change) or {}
+    changed: dict[str, dict[str, Any]] = _as_stored(change) or {}
     owners = ("table", *ctx.table.rulesets)
     for owner in changed:
         if owner not in owners:
@@ -51,7 +56,7 @@ def options_set(change: Command | None, ctx: TableContext) -> Entry:
     options = {}
     for owner in owners:
         values = ctx.stage.options.get(owner, {}) | changed.get(owner, {})
-        options[owner] = to_builtins(structs.asdict(convert(values, OPTIONS[owner])))
+        options[owner] = _as_stored(structs.asdict(convert(values, OPTIONS[owner])))
     return OptionsSet(changed, options).to(EVERYONE)
 
 

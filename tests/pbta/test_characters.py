@@ -178,3 +178,8 @@ def test_an_override_says_what_it_changed_and_triggers_no_rule(story):
 )
 def test_an_override_cannot_make_an_impossible_sheet(story, code, values):
     story.cannot(code, "override-character", reason="Test", **values)
+
+
+def test_a_stat_array_reads_the_same_from_the_cache_as_from_the_log(story):
+    reply = story.do("gm", "set-options", pbta={"stat_array": [3, 0, 0, 0, 0]})
+    assert summaries(reply)[1:] == ["House rules: pbta.stat_array = [3, 0, 0, 0, 0]."]
