@@ -132,6 +132,17 @@ class RandomPlay:
         assert [roll["id"] for roll in table.items("gm", "rolls")] == logged
         assert replied <= set(logged)
 
+    def test_the_history_of_a_character_mission_or_run_leads_to_its_commits(self, evening):
+        table, paths = evening.table, game_views(evening.table, "gm")
+        told = [path for path in paths if path.endswith(("/characters", "/missions", "/runs"))]
+        assert told
+        for path in told:
+            for item in paths[path][:1]:
+                history = table.items("gm", f"{path}/{item['id']}/history")
+                whole = table.get("gm", f"commits/{history[-1]['position']}")
+                assert history[-1]["rolls"] == whole["rolls"]
+                assert history[-1]["events"][0] in whole["events"]
+
     def test_a_recheck_finds_no_difference(self, evening):
         assert evening.table.items("gm", "recheck") == []
         assert evening.table.get("gm", "recheck")["checked"] > MOVES / 2
