@@ -60,6 +60,24 @@ class CommandReply(CommitDoc, frozen=True):
     """Your seat's next commitment, to send along with your next entropy."""
 
 
+class CutDoc(Struct, frozen=True):
+    """An undo or a retcon that has not been redone, and the stretch of the log that it took back.
+
+    Every game commit above `after`, up to and including `before`, is undone.
+    """
+
+    position: int
+    """The commit that moved the head."""
+    before: int
+    after: int
+
+
+def cuts(reading: Reading, after: int, limit: int) -> Page[CutDoc, int]:
+    later = [cut for cut in reading.state.table.timeline.cuts if cut.position > after]
+    docs = [CutDoc(cut.position, cut.before, cut.after) for cut in later[:limit]]
+    return Page(docs, docs[-1].position if len(later) > limit else None)
+
+
 def event_doc(entry: Entry) -> EventDoc:
     event = entry.event
     return EventDoc(event.TYPE, one_line(event.summary()), entry.audience, event)

@@ -155,3 +155,21 @@ def test_a_preview_shows_what_would_go_and_change_and_writes_nothing(crew):
     assert preview("undo", session=1, reason="?") == back
     undo(crew, miss)
     assert preview("redo") == ([], [miss["position"]], [("kit", "cool.current", 10, 5)])
+
+
+def test_the_cuts_say_what_is_undone_until_it_is_redone(table):
+    first = table.do("gm", "start-clock", name="Heat", segments=4)
+    table.do("gm", "undo", position=first["position"], reason="Too soon")
+    second = table.do("gm", "start-clock", name="Storm", segments=4)
+    undo = table.do("gm", "undo", position=second["position"], reason="Too soon")
+
+    page = table.get("ana", "cuts", limit=1)
+    assert [cut["before"] for cut in page["items"]] == [first["position"]]
+    assert table.get("ana", "cuts", after=page["next"]) == {
+        "items": [
+            {"position": undo["position"], "before": second["position"], "after": first["parent"]}
+        ],
+        "next": None,
+    }
+    table.do("gm", "redo")
+    assert table.items("ana", "cuts") == page["items"]

@@ -5,6 +5,7 @@ from msgspec import Struct
 from api.http.call import Call
 from api.http.operation import After, At, Download, Limit, Ordered, Seated, view
 from api.http.routes.campaigns import NDJSON
+from api.http.routes.sessions import Onward
 from engine.fields import CommitPosition, Position
 from engine.table.notes import NoteWritten
 from projections.changes import Change, changes
@@ -12,7 +13,7 @@ from projections.export import export
 from projections.pages import Page
 from projections.reading import require_position
 from projections.recheck import Recheck, recheck, recheck_one
-from projections.timeline import CommitDoc, commit_doc, history, timeline
+from projections.timeline import CommitDoc, CutDoc, commit_doc, cuts, history, timeline
 
 
 class ByPosition(Ordered, frozen=True):
@@ -52,6 +53,11 @@ async def _commit(call: Call) -> CommitDoc:
     """Read one commit."""
     reading = await call.reading()
     return commit_doc(await reading.commit(call.path["position"]), reading)
+
+
+async def _cuts(call: Call) -> Page[CutDoc, int]:
+    """List what is undone, to draw a long timeline without reading all its commits."""
+    return cuts(await call.reading(), call.query.after, call.query.limit)
 
 
 async def _notes(call: Call) -> Page[CommitDoc, int]:
@@ -107,6 +113,7 @@ OPERATIONS = (
     view(
         "notes", _notes, id="list_notes", tag="table", query=ByPosition, reply=Page[CommitDoc, int]
     ),
+    view("cuts", _cuts, id="list_cuts", tag="time", query=Onward, reply=Page[CutDoc, int]),
     view("diff", _diff, id="get_diff", tag="time", query=Since, reply=Diff),
     view("recheck", _recheck, id="recheck", tag="log", query=Stretch, reply=Recheck),
     view("export", _export, id="export_campaign", tag="log", downloads=(NDJSON,)),
