@@ -22,6 +22,7 @@ lint: $(UV)
 typescript: $(UV) tests/typescript/node_modules
 	$(RUN) nightledger openapi > tests/typescript/generated.json
 	npm --prefix tests/typescript run --silent check
+	npm --prefix tests/typescript run --silent console
 
 tests/typescript/node_modules: tests/typescript/package-lock.json
 	npm --prefix tests/typescript ci --silent --no-audit --no-fund

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("tests.support", "tests.play")
+pytest.register_assert_rewrite("tests.support", "tests.console.window", "tests.play")
 
 from tests.support.host import Host  # noqa: E402
 from tests.support.postgres import Cluster, binaries, scratch_database  # noqa: E402

@@ -118,6 +118,10 @@ def _print_demo(demo: Demo, address: str) -> None:
     typer.echo(f"\nThe demo campaign is {demo.campaign}. Its tokens:")
     for seat, token in demo.tokens.items():
         typer.echo(f"  {seat:4}{token}")
+    typer.echo("\nOpen it in a browser:")
+    for role, seat in (("as the GM", "gm"), ("as a player", "ana")):
+        if seat in demo.tokens:
+            typer.echo(f"  {role:13}{address}/#campaign={demo.campaign}&token={demo.tokens[seat]}")
     token = next(iter(demo.tokens.values()))
     typer.echo(
         f"\nTry a roll:\n  curl -H 'Authorization: Bearer {token}' "

@@ -7,6 +7,7 @@ from secrets import token_hex
 from litestar import Litestar
 
 from api.http.call import Services
+from api.http.console import console
 from api.http.cors import cors
 from api.http.openapi.reference import DOCS
 from api.http.openapi.serving import openapi_json
@@ -34,7 +35,7 @@ def create_app(
         await services.campaigns.store.close()
 
     app = Litestar(
-        [*routes(OPERATIONS, services), openapi_json, *DOCS],
+        [*routes(OPERATIONS, services), openapi_json, *DOCS, console],
         lifespan=[lifespan],
         exception_handlers={Exception: unrouted},
         cors_config=cors(settings.cors_origins),

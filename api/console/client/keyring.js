@@ -1,0 +1,40 @@
+/** The seats that this browser holds tokens for, most recently taken first. */
+
+import { Client } from "./client.js";
+import { keep, recall } from "./storage.js";
+
+/**
+ * @typedef {object} Key
+ * @property {string} campaign
+ * @property {string} title
+ * @property {string} seat
+ * @property {string} name
+ * @property {string} role
+ * @property {string} token
+ */
+
+/** @returns {Key[]} */
+export const keys = () => recall("keys");
+
+/** @param {Key} key */
+const others = (key) =>
+  keys().filter((each) => each.campaign !== key.campaign || each.seat !== key.seat);
+
+/** @param {Key} key */
+export const forget = (key) => keep("keys", others(key));
+
+/**
+ * Learn whose token this is, and keep it.
+ * @param {string} campaign
+ * @param {string} token
+ */
+export async function takeSeat(campaign, token) {
+  const client = new Client(campaign, token);
+  /** @type {Api["Campaign"]} */
+  const { name: title, seat, role } = await client.read("");
+  /** @type {Api["Seat"]} */
+  const { name } = await client.read(`seats/${seat}`);
+  const key = { campaign, title, seat, name, role, token };
+  keep("keys", [key, ...others(key)]);
+  return key;
+}

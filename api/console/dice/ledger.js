@@ -1,0 +1,90 @@
+/** The dice screen: disputes, how the dice have fallen, and every roll. */
+
+import { saveFile } from "../page/dialog.js";
+import { h } from "../page/dom.js";
+import { button, cards, nothing, row, section, tag } from "../page/widgets.js";
+import { attempt, commandButton } from "../table/commands.js";
+import { seatName } from "../table/frame.js";
+import { dispute, openReceipt } from "./receipt.js";
+import { rollLine } from "./roll.js";
+import { tallyCard } from "./statistics.js";
+
+/** @import { Frame, Screen } from "../table/frame.js" */
+
+const MORE = 50;
+const LONGEST = 1000;
+
+/** @type {Screen} */
+export const diceScreen = {
+  id: "dice",
+  title: "Dice",
+  async draw(frame) {
+    const { reader, visit } = frame;
+    /** @type {[Api["Dispute"][], Api["Statistics"], Api["LedgerRoll"][]]} */
+    const [disputes, statistics, rolls] = await Promise.all([
+      reader.list("disputes"),
+      reader.read("dice/statistics"),
+      reader.latest("rolls", visit.ledgerLength),
+    ]);
+    const save = (/** @type {string} */ path, /** @type {string} */ name) => () =>
+      attempt(async () => saveFile(name, await (await reader.send("GET", path)).blob()));
+    const earlier = () => {
+      visit.ledgerLength = Math.min(LONGEST, visit.ledgerLength + MORE);
+      visit.draw();
+    };
+    const tallies = statistics.items.map((tally) => tallyCard(frame, tally));
+    const disputed = disputes.toReversed().map((each) => disputeItem(frame, each));
+    const rolled = rolls.map((roll) => rollItem(frame, roll));
+    return [
+      disputed.length > 0 && section("Disputes", null, h("ul.list", disputed)),
+      section(
+        "Against expectation",
+        h("span.hint", "The line is what fair dice average."),
+        cards(tallies, "No dice yet."),
+      ),
+      section(
+        "Ledger",
+        [
+          button("Save as CSV", save("rolls.csv", "rolls.csv")),
+          button("Save the log", save("export", `${frame.campaign.id}.ndjson`)),
+        ],
+        rolled.length ? h("ol.ledger", rolled) : nothing("No rolls yet."),
+        rolls.length === visit.ledgerLength && rolls.length < LONGEST && button("Earlier", earlier),
+      ),
+    ];
+  },
+};
+
+/**
+ * @param {Frame} frame
+ * @param {Api["Dispute"]} raised
+ */
+function disputeItem(frame, raised) {
+  const opening = { fixed: { dispute: raised.id }, verb: "Rule" };
+  return h(
+    "li",
+    { "data-key": raised.id },
+    dispute(raised),
+    row(
+      button("Receipt", () => openReceipt(frame, raised.roll)),
+      !raised.ruling && commandButton(frame, "rule-on-dispute", "Rule on it", opening),
+    ),
+  );
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Api["LedgerRoll"]} roll
+ */
+function rollItem(frame, roll) {
+  const { id, position, seat, undone, total, final_total } = roll;
+  return h(
+    undone ? "li.undone" : "li",
+    { "data-key": id },
+    rollLine(roll, () => openReceipt(frame, id), [
+      tag(`${seatName(frame, seat)} · #${position}`),
+      undone && tag("undone", "bad"),
+      final_total !== total && tag(`became ${final_total}`, "mixed"),
+    ]),
+  );
+}

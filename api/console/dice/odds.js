@@ -1,0 +1,39 @@
+/** How a roll may fall, shown before it is made. */
+
+import { h } from "../page/dom.js";
+import { percent, signed, words } from "../page/words.js";
+import { toneOf } from "./roll.js";
+
+const MOST_BARS = 40;
+const VISIBLE = 0.001;
+
+/** @param {Api["Odds"]} odds */
+export function oddsChart({ notation, modifiers, target, mean, totals, outcomes }) {
+  const sum = [notation, ...modifiers.map(({ label, value }) => `${signed(value)} ${label}`)];
+  const likely = totals.filter(({ probability }) => probability >= VISIBLE);
+  const top = Math.max(...likely.map(({ probability }) => probability));
+  const every = Math.ceil(likely.length / 14);
+  const bars = likely.map(({ total, probability, outcome }, index) =>
+    h(
+      `div.${toneOf(outcome ?? "")}`,
+      { "--share": probability / top, title: `${total}: ${percent(probability)}` },
+      h("i"),
+      h("span", index % every ? "" : total),
+    ),
+  );
+  const chances = outcomes
+    .toReversed()
+    .map(({ outcome, probability }) =>
+      h(`p.chance.${toneOf(outcome)}`, h("strong", percent(probability)), ` ${words(outcome)}`),
+    );
+  return h(
+    "div.odds",
+    { role: "region", "aria-label": "Odds" },
+    h("p.muted", sum.join(" "), target !== null && ` against ${target}`),
+    h(
+      "div.row",
+      chances.length ? chances : h("p.chance", h("strong", mean.toFixed(1)), " on average"),
+    ),
+    bars.length > 0 && bars.length <= MOST_BARS && h("div.bars", { "aria-hidden": "true" }, bars),
+  );
+}

@@ -1,0 +1,111 @@
+/** A roll's receipt: what it caused, who disputes it, and this browser's own check of it. */
+
+import { sentWith } from "../client/entropy.js";
+import { openDialog } from "../page/dialog.js";
+import { h } from "../page/dom.js";
+import { row, tag } from "../page/widgets.js";
+import { when, words } from "../page/words.js";
+import { attempt, commandButton } from "../table/commands.js";
+import { seatName } from "../table/frame.js";
+import { outcomeTag, rollLine } from "./roll.js";
+import { canVerify, verify } from "./verify.js";
+
+/** @import { Frame } from "../table/frame.js" */
+
+/**
+ * @param {Frame} frame
+ * @param {string} roll
+ */
+export const openReceipt = (frame, roll) =>
+  attempt(async () => {
+    /** @type {Api["Receipt"]} */
+    const receipt = await frame.reader.read(`rolls/${roll}`);
+    const { seat, at, position, undone_by, adjustments, caused, disputes, proof } = receipt;
+    const fixed = { roll };
+    const tools = h(
+      "footer",
+      commandButton(frame, "override-roll", "Overrule", { fixed }),
+      commandButton(frame, "dispute", "Dispute", { fixed, verb: "Dispute" }),
+    );
+    const part = (/** @type {string} */ title, /** @type {Node[]} */ items) =>
+      items.length > 0 && [h("h4", title), h("ul.brief", items)];
+    const dialog = openDialog(
+      "Receipt",
+      h("p.muted", `${seatName(frame, seat)}, ${when(at)}, commit ${position}`),
+      rollLine(receipt),
+      undone_by && h("p.banner.bad", `Undone by ${undone_by.name}: ${undone_by.reason ?? ""}`),
+      part("Changed afterwards", adjustments.map(adjustment)),
+      part(
+        "What came of it",
+        caused.map(({ summary, undone }) => h(undone ? "li.undone" : "li", h("p.line", summary))),
+      ),
+      part(
+        "Disputes",
+        disputes.map((each) => h("li", dispute(each))),
+      ),
+      h("h4", "Checked by this browser"),
+      await verdict(receipt, frame.campaign.id),
+      h("p.hint", receipt.trust_note),
+      proof && workings(proof),
+      tools,
+    );
+    tools.onclick = ({ target }) => target !== tools && dialog.close();
+  });
+
+/** @param {Api["Adjustment"]} adjustment */
+const adjustment = ({ label, total, outcome, undone }) =>
+  h(undone ? "li.undone" : "li", h("p.line", `${label} → ${total} `, outcomeTag(outcome)));
+
+/** @param {Api["Dispute"]} dispute */
+export const dispute = ({ name, label, reason, ruling }) =>
+  h(
+    "div",
+    h("p", `${name} disputes “${label}”: ${reason}`),
+    ruling
+      ? row(tag(ruling.upheld ? "upheld" : "rejected"), `${ruling.name}: ${ruling.reason}`)
+      : tag("awaits a ruling", "mixed"),
+  );
+
+/**
+ * @param {Api["Receipt"]} receipt
+ * @param {string} campaign
+ */
+async function verdict(receipt, campaign) {
+  const { proof } = receipt;
+  if (!canVerify()) {
+    return h(
+      "p.banner.mixed",
+      "Not checked: browsers offer WebCrypto only over HTTPS or on localhost. " +
+        "Save the log from the Dice tab, and run nightledger verify on it.",
+    );
+  }
+  if (!proof) return h("p.banner.mixed", "Not checked: these dice were first thrown out of sight.");
+  const { checks, derived } = await verify(receipt, proof, sentWith(campaign, proof.position));
+  const sound = checks.every(({ holds }) => holds);
+  return [
+    !sound && h("p.banner.bad", "This roll does not check out."),
+    sound && derived && h("p.banner.good", "Verified: this browser derived the same dice."),
+    sound && !derived && h("p.banner.mixed", "The record is sound, but no key gives its faces."),
+    h(
+      "ul.checks",
+      checks.map(({ claim, holds }) =>
+        h("li", holds ? tag("yes", "good") : tag("no", "bad"), claim),
+      ),
+    ),
+  ];
+}
+
+/** @param {Api["Proof"]} proof */
+function workings({ line, key, entropy, first, commitment }) {
+  const given = Object.entries({ hash: line.hash, commitment, key, entropy, first_die: first });
+  return h(
+    "details",
+    h("summary", "To check it by hand"),
+    h(
+      "dl",
+      given
+        .filter(([, value]) => value !== null && value !== "")
+        .map(([name, value]) => [h("dt.muted", words(name)), h("dd.hash", value)]),
+    ),
+  );
+}

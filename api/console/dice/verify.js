@@ -1,0 +1,198 @@
+/**
+ * A second verifier, written from docs/log-format.md. It believes nothing in a receipt but the
+ * bytes of the commits in its proof, and checks that what the receipt shows is what those hold.
+ */
+
+import { hex } from "../client/entropy.js";
+
+/** @import { Sent } from "../client/entropy.js" */
+/** @typedef {{ claim: string, holds: boolean }} Check */
+/** @typedef {{ header: Values, events: Values[], sound: boolean }} Opened */
+
+const utf8 = new TextEncoder();
+
+/** Browsers keep WebCrypto from pages on plain HTTP, unless they come from localhost. */
+export const canVerify = () => crypto.subtle !== undefined;
+
+/** @param {string} text */
+const sha256 = async (text) =>
+  hex(new Uint8Array(await crypto.subtle.digest("SHA-256", utf8.encode(text))));
+
+/**
+ * The face of die number `index` under a key.
+ * @param {string} key
+ * @param {string} entropy
+ * @param {number} index
+ * @param {number} sides
+ */
+export async function face(key, entropy, index, sides) {
+  if (!(sides >= 1 && sides <= 2 ** 32)) throw new RangeError(`No die has ${sides} sides.`);
+  const bytes = Uint8Array.from(key.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
+  const hmac = { name: "HMAC", hash: "SHA-256" };
+  const secret = await crypto.subtle.importKey("raw", bytes, hmac, false, ["sign"]);
+  for (let attempt = 0; ; attempt++) {
+    const message = `nightledger/die/v1\n${entropy}\n${index}\n${sides}\n${attempt}`;
+    const x = new DataView(
+      await crypto.subtle.sign("HMAC", secret, utf8.encode(message)),
+    ).getUint32(0);
+    if (x < 2 ** 32 - (2 ** 32 % sides)) return (x % sides) + 1;
+  }
+}
+
+/**
+ * A commit's events, and whether they and its header are what its hashes say.
+ * @param {Api["Line"]} line
+ * @returns {Promise<Opened>}
+ */
+async function open(line) {
+  const header = JSON.parse(line.header);
+  const matches = line.events.map(async (event, index) => {
+    const { digest, open } = header.events[index];
+    if (event === null) return !open;
+    return digest === (await sha256(`nightledger/event/v1\n${event.salt}\n${event.body}`));
+  });
+  const sound =
+    line.hash === (await sha256(`nightledger/commit/v1\n${line.header}`)) &&
+    line.events.length === header.events.length &&
+    (await Promise.all(matches)).every(Boolean);
+  const events = line.events.flatMap((event) => (event ? [JSON.parse(event.body)] : []));
+  return { header, events, sound };
+}
+
+/**
+ * @param {Opened} commit
+ * @param {string} type
+ * @returns {Values[]}
+ */
+const all = ({ events }, type) => events.filter((each) => each.type === type).map((e) => e.data);
+
+/** @param {Api["Die"][]} dice */
+const faces = (dice) => dice.map(({ face, sides }) => `${face}/${sides}`).join();
+
+/** @param {Pick<Api["Receipt"], "dice" | "modifiers">} roll */
+const sum = ({ dice, modifiers }) =>
+  dice.reduce((total, die) => total + die.sign * die.face, 0) +
+  modifiers.reduce((total, each) => total + each.value, 0);
+
+/** @param {Values} roll */
+const substance = ({ id, label, source, dice, modifiers, total, target, outcome }) =>
+  JSON.stringify([id, label, source, dice, modifiers, total, target ?? null, outcome ?? null]);
+
+/**
+ * @param {Api["Receipt"]} receipt
+ * @param {Api["Proof"]} proof
+ * @param {Sent} [sent] What this browser sent with the roll, if it made it.
+ * @returns {Promise<{ checks: Check[], derived: boolean }>}
+ */
+export async function verify(receipt, proof, sent) {
+  const checks = [];
+  try {
+    const commit = await open(proof.line);
+    const thrown = all(commit, "dice.rolled").find(({ id }) => id === proof.roll) ?? {};
+    checks.push(...recordChecks(receipt, proof, commit, thrown));
+    if (sent) checks.push(sentCheck(sent, proof, commit, await commitmentOf(commit)));
+    if (thrown.source === "manual") return { checks, derived: false };
+    checks.push(await commitmentCheck(proof, commit));
+    const key = all(commit, thrown.source === "sealed" ? "dice.sealed" : "dice.drawn")[0]?.key;
+    if (thrown.source === "sealed" && !key) return { checks, derived: false };
+    checks.push(...(await faceChecks(key, commit, thrown)));
+    return { checks, derived: true };
+  } catch {
+    // A proof that is too mangled to read has failed, like any other.
+    checks.push({ claim: "The proof is in the log's format.", holds: false });
+    return { checks, derived: false };
+  }
+}
+
+/**
+ * @param {Api["Receipt"]} receipt
+ * @param {Api["Proof"]} proof
+ * @param {Opened} commit
+ * @param {Values} thrown
+ */
+const recordChecks = (receipt, proof, commit, thrown) => [
+  {
+    claim: `Commit ${proof.position} matches its hash, and each event its digest.`,
+    holds: commit.sound && commit.header.position === proof.position,
+  },
+  receipt.source === "reused"
+    ? {
+        claim: "These are the dice thrown there.",
+        holds: faces(receipt.dice) === faces(thrown.dice),
+      }
+    : {
+        claim: "The roll shown is the one in it.",
+        holds: substance(receipt) === substance(thrown),
+      },
+  {
+    claim: `The dice and modifiers add up to ${receipt.total}.`,
+    holds: sum(receipt) === receipt.total,
+  },
+];
+
+/** @param {Opened} commit */
+const commitmentOf = (commit) =>
+  sha256(`nightledger/commitment/v1\n${all(commit, "dice.drawn")[0]?.key}`);
+
+/**
+ * @param {Sent} sent
+ * @param {Api["Proof"]} proof
+ * @param {Opened} commit
+ * @param {string} commitment
+ */
+function sentCheck(sent, proof, commit, commitment) {
+  const [drawn] = all(commit, "dice.drawn");
+  const same = sent.hash === proof.line.hash;
+  if (!drawn) return { claim: "It is the commit that this browser was given.", holds: same };
+  return {
+    claim: "It holds the entropy and the commitment that this browser sent.",
+    holds: same && drawn.entropy === sent.entropy && commitment === sent.commitment,
+  };
+}
+
+/**
+ * @param {Api["Proof"]} proof
+ * @param {Opened} commit
+ */
+async function commitmentCheck({ commitment_line, committed_at }, commit) {
+  const claim = `The server had committed to the key by commit ${committed_at}.`;
+  if (!commitment_line) return { claim: "The server had committed to the key.", holds: false };
+  const earlier = await open(commitment_line);
+  const { seat, position } = commit.header;
+  const promise = earlier.events.findLast(
+    ({ type, data }) => ["dice.committed", "dice.drawn"].includes(type) && data.seat === seat,
+  )?.data;
+  const holds =
+    earlier.sound &&
+    earlier.header.position === committed_at &&
+    earlier.header.position < position &&
+    all(commit, "dice.drawn")[0]?.seat === seat &&
+    (promise?.commitment ?? promise?.next) === (await commitmentOf(commit));
+  return { claim, holds };
+}
+
+/**
+ * @param {string} key
+ * @param {Opened} commit
+ * @param {Values} thrown
+ */
+async function faceChecks(key, commit, thrown) {
+  const [drawn = {}] = all(commit, "dice.drawn");
+  /** @type {Api["Die"][]} */
+  const dice = thrown.dice;
+  const derived = await Promise.all(
+    dice.map(({ sides }, index) => face(key, drawn.entropy, thrown.first + index, sides)),
+  );
+  const kin = all(commit, "dice.rolled").filter(({ source }) => source === thrown.source);
+  const before = kin.slice(0, kin.indexOf(thrown)).flatMap((roll) => roll.dice).length;
+  const checks = [
+    { claim: "No die was skipped before these.", holds: thrown.first === before },
+    {
+      claim: `The key and the entropy give ${derived.join(", ") || "no dice"}.`,
+      holds: dice.every((die, index) => die.face === derived[index]),
+    },
+  ];
+  if (thrown.source !== "sealed") return checks;
+  const opens = drawn.key === (await sha256(`nightledger/open/v1\n${key}`));
+  return [{ claim: "The sealed key gives that open key.", holds: opens }, ...checks];
+}

@@ -1,0 +1,104 @@
+/** What every field of a form has: a label, a line of help, and room for the API's error. */
+
+import { h, newId } from "../page/dom.js";
+import { hintOf } from "./schema.js";
+
+/** @import { Client } from "../client/client.js" */
+/** @import { Content } from "../page/dom.js" */
+/** @import { Schema } from "./schema.js" */
+
+/**
+ * @typedef {object} Field
+ * @property {HTMLElement} element
+ * @property {() => any} value Undefined if it is to be left out of the request.
+ * @property {(key: string) => Field | undefined} [child]
+ * @property {() => unknown} [refresh] Called when anything in the form has changed.
+ */
+/** @typedef {{ id: string | number, label: string }} Option */
+/**
+ * @typedef {object} Picker
+ * @property {string[]} follows The fields that its options depend on.
+ * @property {(values: Values, client?: Client) => Promise<Option[]>} load
+ */
+/**
+ * @typedef {object} Scope
+ * @property {Client} [client] Where pickers read their lists.
+ * @property {(name: string) => unknown} sibling The value of the nearest field of that name:
+ *   null if it is empty, and undefined if there is no such field.
+ * @property {Record<string, Picker>} [pickers] By field, for ids that no one view lists.
+ * @property {() => Option[]} [rows] The other rows of the list that the field is in.
+ * @property {boolean} [clears] Whether null means something other than leaving a field out.
+ */
+/**
+ * @typedef {object} Slot
+ * @property {string} name
+ * @property {string} label
+ * @property {Schema} schema
+ * @property {boolean} required
+ * @property {any} initial
+ * @property {Scope} scope
+ */
+
+/**
+ * @param {Slot} slot
+ * @param {HTMLElement} control
+ */
+export function labelled({ label, schema, required }, control) {
+  const [id, hint] = [newId(), hintOf(schema)];
+  control.id = id;
+  control.setAttribute("aria-describedby", `${id}-hint ${id}-error`);
+  if (required) control.setAttribute("aria-required", "true");
+  return h(
+    "div.field",
+    h("label", { for: id }, label),
+    control,
+    hint ? h("p.hint", { id: `${id}-hint` }, hint) : null,
+    h("p.error", { id: `${id}-error`, role: "alert" }),
+  );
+}
+
+/**
+ * @param {Content} legend
+ * @param {Schema} schema
+ * @param {Content[]} content
+ */
+export function grouped(legend, schema, ...content) {
+  const hint = hintOf(schema);
+  return h(
+    "fieldset.field",
+    legend ? h("legend", legend) : null,
+    ...content,
+    hint ? h("p.hint", hint) : null,
+    h("p.error", { role: "alert" }),
+  );
+}
+
+/**
+ * Show an error beside the field at a path such as `connections[0].kind`, or the nearest above it.
+ * @param {Field} form
+ * @param {string | null} path
+ * @param {string} message
+ */
+export function blame(form, path, message) {
+  let field = form;
+  for (const key of path?.match(/[^.[\]]+/g) ?? []) {
+    const child = field.child?.(key);
+    if (!child?.element.isConnected) break;
+    field = child;
+  }
+  const { element } = field;
+  element.querySelector(":scope > .error")?.replaceChildren(message.replaceAll("`", ""));
+  for (const folded of form.element.querySelectorAll("details")) {
+    folded.open ||= folded.contains(element);
+  }
+  if (field === form) return;
+  const control = element.querySelector("input, select, textarea");
+  control?.setAttribute("aria-invalid", "true");
+  if (control instanceof HTMLElement) control.focus();
+}
+
+/** @param {Field} form */
+export function absolve({ element }) {
+  for (const error of element.querySelectorAll(".error")) error.replaceChildren();
+  for (const control of element.querySelectorAll("[aria-invalid]")) control.ariaInvalid = null;
+}

@@ -1,0 +1,192 @@
+/** From a schema to its field, and the fields that hold others: objects, lists and mappings. */
+
+import { freshEntropy } from "../client/entropy.js";
+import { h, times } from "../page/dom.js";
+import { button } from "../page/widgets.js";
+import { nameOf, words } from "../page/words.js";
+import { grouped } from "./field.js";
+import { pickMany, pickOne, sourceOf } from "./pickers.js";
+import { booleanField, enumField, integerField, integersField, textField } from "./scalars.js";
+
+/** @import { Field, Slot } from "./field.js" */
+/** @import { Schema } from "./schema.js" */
+
+/**
+ * @param {Slot} slot
+ * @returns {Field}
+ */
+function fieldFor(slot) {
+  const { schema, required } = slot;
+  if (schema.anyOf) return eitherField(slot, schema.anyOf);
+  const source = sourceOf(slot);
+  if (schema.type !== "array" && schema.type !== "object") {
+    if (source) return pickOne(slot, source);
+    if (schema.enum) return enumField(slot);
+    if (schema.type === "boolean") return booleanField(slot);
+    return schema.type === "integer" ? integerField(slot) : textField(slot);
+  }
+  if (schema.items?.type === "integer" && !source) return integersField(slot);
+  if (!required && !schema.default) return switched(slot);
+  if (source) return pickMany(slot, source);
+  if (schema.items?.enum) {
+    const options = schema.items.enum.map((id) => ({ id, label: words(String(id)) }));
+    return pickMany(slot, () => ({ key: "enum", load: () => options }));
+  }
+  if (schema.type === "array") return listField(slot);
+  return schema.properties ? objectField(slot) : mappingField(slot);
+}
+
+/**
+ * Something that is either named from a list or described in full, such as a program.
+ * @param {Slot} slot
+ * @param {Schema[]} members
+ * @returns {Field}
+ */
+function eitherField(slot, members) {
+  const isCustom = typeof slot.initial === "object" && slot.initial !== null;
+  const member = (/** @type {boolean} */ custom) =>
+    fieldFor({
+      ...slot,
+      schema: members.find(({ type }) => (type === "object") === custom) ?? {},
+      initial: custom === isCustom ? slot.initial : undefined,
+    });
+  const [listed, described] = [member(false), member(true)];
+  const current = () => (input.checked ? described : listed);
+  const oninput = () => holder.replaceChildren(current().element);
+  const input = h("input", { type: "checkbox", checked: isCustom });
+  const holder = h("div", current().element);
+  input.oninput = oninput;
+  return {
+    element: grouped(null, {}, holder, h("label.tick", input, "Describe your own")),
+    value: () => current().value(),
+    child: (key) => current().child?.(key),
+    refresh: () => current().refresh?.(),
+  };
+}
+
+/**
+ * A group that is sent only if it is ticked, since an empty one would mean something else.
+ * @param {Slot} slot
+ * @returns {Field}
+ */
+function switched(slot) {
+  const inner = fieldFor({ ...slot, required: true });
+  const input = h("input", { type: "checkbox", checked: Boolean(slot.initial) });
+  inner.element.classList.add("switched");
+  inner.element.querySelector("legend")?.replaceChildren(h("label.tick", input, slot.label));
+  return { ...inner, value: () => (input.checked ? inner.value() : undefined) };
+}
+
+/**
+ * @param {Slot} slot
+ * @param {(name: string) => boolean} [folded] Which fields wait under "More".
+ * @returns {Field}
+ */
+export function objectField({ label, schema, initial, scope }, folded = (name) => name === "id") {
+  /** @type {Map<string, Field>} */
+  const fields = new Map();
+  const sibling = (/** @type {string} */ name) =>
+    fields.has(name) ? (fields.get(name)?.value() ?? null) : scope.sibling(name);
+  for (const [name, each] of Object.entries(schema.properties ?? {})) {
+    const required = schema.required?.includes(name) ?? false;
+    const slot = { name, label: words(name), schema: each, required, initial: initial?.[name] };
+    fields.set(name, fieldFor({ ...slot, scope: { ...scope, sibling } }));
+  }
+  const { front = [], back = [] } = Object.groupBy(fields, ([name]) =>
+    folded(name) && !schema.required?.includes(name) ? "back" : "front",
+  );
+  const grid = (/** @type {[string, Field][]} */ some) =>
+    h(
+      "div.fields",
+      some.map(([, field]) => field.element),
+    );
+  const more = back.length > 0 && h("details", h("summary", "More"), grid(back));
+  return {
+    element: grouped(label, label ? schema : {}, grid(front), more),
+    value: () =>
+      Object.fromEntries(
+        [...fields]
+          .map(([name, field]) => [name, field.value()])
+          .filter(([, value]) => value !== undefined),
+      ),
+    child: (name) => fields.get(name),
+    refresh: () => Promise.all([...fields.values()].map((field) => field.refresh?.())),
+  };
+}
+
+/**
+ * @param {Slot} slot
+ * @returns {Field}
+ */
+function listField({ name, label, schema, initial, scope }) {
+  const { items = {}, minItems = 0 } = schema;
+  // Rows that can name each other, as objectives do, need ids before the server has made any.
+  const linked =
+    items.properties?.id &&
+    Object.values(items.properties).some((each) => each.items?.pattern && !each.items["x-names"]);
+  /** @type {Field[]} */
+  const rows = [];
+  const list = h("ol.rows");
+  const changed = () => list.dispatchEvent(new Event("input", { bubbles: true }));
+
+  function add(/** @type {any} */ given) {
+    const others = () =>
+      rows
+        .filter((other) => other !== field)
+        .map((other) => ({ id: other.value().id, label: nameOf(other.value()) }));
+    const field = fieldFor({
+      name,
+      label: items.properties ? "" : label,
+      schema: items,
+      required: true,
+      initial: given ?? (linked ? { id: freshEntropy().slice(0, 8) } : undefined),
+      scope: linked ? { ...scope, rows: others } : scope,
+    });
+    const remove = () => {
+      rows.splice(rows.indexOf(field), 1);
+      item.remove();
+      changed();
+    };
+    const cross = button("✕", remove, { class: "quiet", "aria-label": `Remove from ${label}` });
+    const item = h("li", field.element, cross);
+    rows.push(field);
+    list.append(item);
+    return item;
+  }
+
+  for (const given of initial ?? times(minItems, () => undefined)) add(given);
+  const another = () => {
+    add(undefined).querySelector("input")?.focus();
+    changed();
+  };
+  const adder = button("Add", another, { "aria-label": `Add to ${label}` });
+  return {
+    element: grouped(label, schema, list, adder),
+    value: () => rows.map((field) => field.value()),
+    child: (index) => rows[Number(index)],
+    refresh: () => Promise.all(rows.map((field) => field.refresh?.())),
+  };
+}
+
+/**
+ * A mapping with free keys, as a list of pairs.
+ * @param {Slot} slot
+ * @returns {Field}
+ */
+function mappingField(slot) {
+  const { propertyNames: key = {}, additionalProperties: values, description } = slot.schema;
+  const properties = { key, value: typeof values === "object" ? values : {} };
+  const items = { type: "object", properties, required: ["key", "value"] };
+  const pairs = listField({
+    ...slot,
+    schema: { type: "array", items, description },
+    initial: Object.entries(slot.initial ?? {}).map(([key, value]) => ({ key, value })),
+  });
+  /** @returns {Values[]} */
+  const entries = () => pairs.value();
+  return {
+    ...pairs,
+    value: () => Object.fromEntries(entries().map(({ key, value }) => [key, value ?? null])),
+    child: (name) => pairs.child?.(String(entries().findIndex(({ key }) => key === name))),
+  };
+}

@@ -1,0 +1,158 @@
+/** Fields for ids. The schema's `x-names` says which view lists the things that one may name. */
+
+import { asRefusal } from "../client/http.js";
+import { h } from "../page/dom.js";
+import { nameOf } from "../page/words.js";
+import { headline } from "../table/commits.js";
+import { grouped, labelled } from "./field.js";
+
+/** @import { Client } from "../client/client.js" */
+/** @import { Field, Option, Scope, Slot } from "./field.js" */
+
+/** @typedef {() => { key: string, load: () => Promise<Option[]> | Option[] }} Source */
+
+const RECENT = 100;
+
+/** Stands for a brace that names no field of the form. */
+const IN_PLAY = "*";
+
+/**
+ * Where a field's options come from. Its `key` changes whenever they may have.
+ * @param {Slot} slot
+ * @returns {Source | null}
+ */
+export function sourceOf({ name, schema, scope }) {
+  const each = schema.items ?? schema;
+  const [picker, path, { client, rows }] = [scope.pickers?.[name], each["x-names"], scope];
+  if (path && client) {
+    return () => {
+      const key = filled(path, scope);
+      return { key, load: () => optionsAt(key, client) };
+    };
+  }
+  if (picker && each.type === "string") {
+    return () => {
+      const values = Object.fromEntries(
+        picker.follows.map((field) => [field, scope.sibling(field)]),
+      );
+      return { key: JSON.stringify(values), load: () => picker.load(values, client) };
+    };
+  }
+  if (rows && schema.items?.pattern) return () => ({ key: JSON.stringify(rows()), load: rows });
+  return null;
+}
+
+/**
+ * @param {string} path
+ * @param {Scope} scope
+ */
+const filled = (path, scope) =>
+  path.replaceAll(/\{(\w+)\}/g, (_, name) => {
+    const id = scope.sibling(name);
+    return `{${id === undefined ? IN_PLAY : id}}`;
+  });
+
+/**
+ * @param {string} path Such as `seats`, or `softwired/characters/{kit}/connections`.
+ * @param {Client} client
+ * @returns {Promise<Option[]>}
+ */
+async function optionsAt(path, client) {
+  if (path === "commits") {
+    /** @type {Api["Commit"][]} */
+    const commits = await client.latest(path, RECENT);
+    return commits.map((each) => ({
+      id: each.position,
+      label: `#${each.position} ${headline(each)}`,
+    }));
+  }
+  if (path === "rolls") {
+    /** @type {Api["LedgerRoll"][]} */
+    const rolls = await client.latest(path, RECENT, { undone: false });
+    return rolls.map(({ id, position, label, final_total }) => ({
+      id,
+      label: `#${position} ${label}: ${final_total}`,
+    }));
+  }
+  const [view = "", id, inner] = path.split(/\/\{|\}\//);
+  /** @type {Values[]} */
+  const items = await client.list(view);
+  if (!inner) return items.filter((item) => !item.revoked).map(optionFor);
+  const owner = items.find((item) => (id === IN_PLAY ? item.status === "active" : item.id === id));
+  const listed = inner.split("/").reduce((within, key) => within?.[key], owner);
+  return Object.values(listed ?? []).map(optionFor);
+}
+
+/** @param {Values} item */
+const optionFor = (item) => ({ id: item.id, label: nameOf(item) });
+
+/**
+ * Keep a picker's options current. What the form began with stays on offer.
+ * @param {Source} source
+ * @param {Option["id"][]} initial
+ * @param {(options: Option[]) => void} show
+ */
+function following(source, initial, show) {
+  /** @type {string | null} */
+  let shown = null;
+  return async () => {
+    const { key, load } = source();
+    if (key === shown) return;
+    const kept = shown === null ? initial : [];
+    shown = key;
+    try {
+      const options = await load();
+      const unlisted = kept.filter((id) => !options.some((option) => option.id === id));
+      if (key === shown) show([...options, ...unlisted.map((id) => ({ id, label: String(id) }))]);
+    } catch (error) {
+      asRefusal(error);
+      shown = null;
+    }
+  };
+}
+
+/**
+ * @param {Slot} slot
+ * @param {Source} source
+ * @returns {Field}
+ */
+export function pickOne(slot, source) {
+  /** @type {Option["id"] | undefined} */
+  let picked = slot.initial ?? undefined;
+  const control = h("select");
+  const refresh = following(source, picked === undefined ? [] : [picked], (options) => {
+    const only = slot.required && options.length === 1 ? options[0] : undefined;
+    const before = picked;
+    picked = (options.find(({ id }) => id === picked) ?? only)?.id;
+    control.replaceChildren(
+      h("option", "—"),
+      ...options.map(({ id, label }) => h("option", { selected: id === picked }, label)),
+    );
+    control.oninput = () => {
+      picked = options[control.selectedIndex - 1]?.id;
+    };
+    if (picked !== before) control.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+  return { element: labelled(slot, control), value: () => picked, refresh };
+}
+
+/**
+ * @param {Slot} slot
+ * @param {Source} source
+ * @returns {Field}
+ */
+export function pickMany(slot, source) {
+  /** @type {Set<Option["id"]>} */
+  let picked = new Set(slot.initial ?? []);
+  const boxes = h("div.row");
+  const refresh = following(source, [...picked], (options) => {
+    picked = new Set(options.map(({ id }) => id).filter((id) => picked.has(id)));
+    const box = (/** @type {Option} */ { id, label }) => {
+      const oninput = () => picked.delete(id) || picked.add(id);
+      const input = h("input", { type: "checkbox", checked: picked.has(id), oninput });
+      return h("label.chip", input, label);
+    };
+    boxes.replaceChildren(...(options.length ? options.map(box) : [h("p.hint", "None to pick.")]));
+  });
+  return { element: grouped(slot.label, slot.schema, boxes), value: () => [...picked], refresh };
+}

@@ -1,0 +1,74 @@
+/** A fortress. Players see its outline and what they have found, and the GM its numbers. */
+
+import { h, svg } from "../../page/dom.js";
+import { card, figures, row, tag } from "../../page/widgets.js";
+import { pieceMenu } from "../../table/menus.js";
+import { defences, programChip } from "./programs.js";
+
+/** @import { Frame } from "../../table/frame.js" */
+
+/** @param {Api["NetrunningFortressSheet"]} fortress */
+export const fortressTags = ({ secret, breached, crashed, alarm }) => [
+  secret && tag("secret", "secret"),
+  alarm && tag("alarm", "bad"),
+  breached && tag("breached", "good"),
+  crashed && tag("crashed", "good"),
+];
+
+/**
+ * The walls as rings around the core, each as whole as that wall is.
+ * @param {Api["NetrunningFortressSheet"]} fortress
+ */
+export function keep(fortress) {
+  const { walls, max_walls, breached, crashed } = fortress;
+  const shares = walls?.map((wall, layer) => wall / (max_walls?.[layer] || 1)) ?? [
+    breached ? 0 : 1,
+  ];
+  const hexagon = (/** @type {number} */ radius) => {
+    const [x, y] = [radius * 0.866, radius / 2];
+    return { points: `0,${-radius} ${x},${-y} ${x},${y} 0,${radius} ${-x},${y} ${-x},${-y}` };
+  };
+  const rings = shares.map((share, layer) => [
+    svg("polygon", hexagon(46 - 7 * layer)),
+    svg("polygon.standing", hexagon(46 - 7 * layer), {
+      pathLength: 1,
+      "stroke-dasharray": `${share} 1`,
+    }),
+  ]);
+  const unknown = breached ? "Its walls are down." : "Its walls stand, strength unknown.";
+  return h(
+    "div.keep",
+    svg(
+      "svg",
+      { viewBox: "-50 -50 100 100", "aria-hidden": "true" },
+      rings,
+      svg(crashed ? "polygon" : "polygon.core", hexagon(11)),
+    ),
+    walls ? defences(fortress) : h("p.hint", unknown),
+  );
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Api["NetrunningFortressSheet"]} fortress
+ */
+export function fortressCard(frame, fortress) {
+  const { id, name, cpus, power, speed, actions, actions_left, programs = [] } = fortress;
+  return card(
+    { id, title: name, kind: "ice", tags: fortressTags(fortress) },
+    keep(fortress),
+    typeof cpus === "number" &&
+      figures([
+        ["CPUs", cpus],
+        ["Power", power],
+        ["Speed", speed],
+        ["Actions", `${actions_left}/${actions}`],
+        ["Memory", `${fortress.memory_used}/${fortress.memory}`],
+      ]),
+    h(
+      "div.programs",
+      programs.map((program) => programChip(program)),
+    ),
+    row(pieceMenu(frame, "netrunning", name, { fortress: id })),
+  );
+}

@@ -1,0 +1,127 @@
+/** A run: the deck on one side, the fortress on the other, and the trace between them. */
+
+import { h, svg } from "../../page/dom.js";
+import { card, row, tag } from "../../page/widgets.js";
+import { words } from "../../page/words.js";
+import { commandButton, may, openCommand } from "../../table/commands.js";
+import { isGm } from "../../table/frame.js";
+import { pieceMenu } from "../../table/menus.js";
+import { fortressTags, keep } from "./fortress.js";
+import { defences, programChip } from "./programs.js";
+
+/** @import { Frame } from "../../table/frame.js" */
+
+const RUN_PROGRAM = "netrunning/run-program";
+const RECENT_LOSSES = 4;
+
+/**
+ * @param {Frame} frame
+ * @param {Api["NetrunningRunReport"]} run
+ * @param {Api["NetrunningRunnerSheet"] | undefined} runner
+ * @param {Api["NetrunningFortressSheet"] | undefined} fortress
+ */
+export function runCard(frame, run, runner, fortress) {
+  const { id, name, turn, order, route, company, has_action, detected } = run;
+  const fixed = { run: id };
+  const title = `${name} in ${fortress?.name}`;
+  /**
+   * @param {Api["NetrunningSheetProgram"][]} programs
+   * @param {string} actor
+   * @param {boolean} mine
+   */
+  const rack = (programs, actor, mine) =>
+    h(
+      "div.programs",
+      programs.map((program) => {
+        const opening = {
+          title: `Run ${program.name}`,
+          about: "",
+          verb: "Run",
+          fixed: { ...fixed, program: program.id, actor },
+          front: program.class === "anti_ice" || company.length ? ["target"] : [],
+        };
+        const launch = () => openCommand(frame, RUN_PROGRAM, opening);
+        return programChip(program, mine && may(frame, RUN_PROGRAM, fixed) ? launch : null);
+      }),
+    );
+  const loaded = runner?.programs.filter((program) => program.loaded) ?? [];
+  const ice = fortress?.programs ?? [];
+  return card(
+    {
+      id,
+      title,
+      kind: "run",
+      subtitle: [`Turn ${turn}`, order.map((each) => each.name).join(", then ")]
+        .filter(Boolean)
+        .join(" · "),
+      tags: [
+        detected && tag("detected", "bad"),
+        has_action ? tag("action ready", "good") : tag("no action left"),
+      ],
+    },
+    h(
+      "div.sides",
+      h(
+        "div.side",
+        h("h4", "Deck"),
+        runner && defences(runner.deck),
+        rack(loaded, run.runner, true),
+      ),
+      h(
+        "div.side",
+        gauge(run.trace),
+        h("p.route", ["home", ...route.map((ldl) => ldl.name)].join(" › ")),
+        losses(run.trace),
+      ),
+      fortress &&
+        h(
+          "div.side.ice",
+          row(h("h4", "Fortress"), fortressTags(fortress)),
+          keep(fortress),
+          ice.length ? rack(ice, fortress.id, isGm(frame)) : h("p.hint", "No ICE in sight."),
+        ),
+    ),
+    row(
+      commandButton(frame, "netrunning/next-turn", "Next turn", { fixed }),
+      commandButton(frame, "netrunning/jump", "Jump", { fixed }),
+      commandButton(frame, "netrunning/notice", "Look for ICE", { fixed, verb: "Roll" }),
+      commandButton(frame, "netrunning/log-off", "Log off", { fixed }),
+      pieceMenu(frame, "netrunning", title, fixed),
+    ),
+  );
+}
+
+/** @param {Api["NetrunningRunTrace"]} trace */
+function gauge({ value, start, running, traced, history }) {
+  const lost = history.reduce((total, tick) => total + tick.lost, 0);
+  const full = Math.max(1, start ?? 0, (value ?? 0) + lost);
+  const share = (value ?? 0) / full;
+  const state = traced ? "traced" : running ? "draining" : "holding";
+  const tone = traced || (value !== null && share <= 0.25) ? "bad" : running ? "mixed" : "plain";
+  const arc = { d: "M-50 20 A54 54 0 1 1 50 20", pathLength: 1 };
+  return svg(
+    `svg.gauge.${tone}`,
+    {
+      viewBox: "-64 -62 128 98",
+      role: "img",
+      "aria-label": `Trace ${value ?? "hidden"}, ${state}`,
+    },
+    svg("path", arc),
+    svg("path.left", arc, { "stroke-dasharray": `${share} 1` }),
+    svg("text", { y: -26 }, "TRACE"),
+    svg("text.value", { y: 6 }, value ?? "?"),
+    svg("text.state", { y: 26 }, state),
+  );
+}
+
+/** @param {Api["NetrunningRunTrace"]} trace */
+const losses = ({ history }) =>
+  h(
+    "ul.losses",
+    history
+      .slice(-RECENT_LOSSES)
+      .toReversed()
+      .map(({ cause, lost, value }) =>
+        h("li", words(cause), h("span", `${value + lost} → ${value}`)),
+      ),
+  );

@@ -1,0 +1,83 @@
+/** A runner's sheet: the body, and the deck that it is plugged into. */
+
+import { h, times } from "../../page/dom.js";
+import { card, figures, row, tag } from "../../page/widgets.js";
+import { words } from "../../page/words.js";
+import { commandButton } from "../../table/commands.js";
+import { seatName } from "../../table/frame.js";
+import { pieceMenu } from "../../table/menus.js";
+import { defences, programChip } from "./programs.js";
+
+/** @import { Frame } from "../../table/frame.js" */
+
+const LEVELS = ["L", "S", "C", ...times(7, (level) => `M${level}`)];
+const BOXES = 4;
+
+/**
+ * @param {Frame} frame
+ * @param {Api["NetrunningRunnerSheet"]} runner
+ */
+export function runnerCard(frame, runner) {
+  const { id, name, seat, secret, status, stunned, stats, max_stats, skills, deck, mods } = runner;
+  const fixed = { runner: id };
+  const stat = (/** @type {[string, number]} */ [each, value]) =>
+    h(
+      "div.stat",
+      h("span.caption", each),
+      h("strong", value),
+      value !== max_stats[each] && h("small", `of ${max_stats[each]}`),
+    );
+  const trained = Object.entries(skills).filter(([, level]) => level);
+  const points = mods.program_points + mods.deck_points;
+  return card(
+    {
+      id,
+      title: name,
+      kind: "runner",
+      subtitle: trained.map(([skill, level]) => `${words(skill)}\u00a0${level}`).join(" · "),
+      tags: [
+        secret && tag("secret", "secret"),
+        stunned && tag("stunned", "bad"),
+        tag(words(status).toLowerCase(), status.endsWith("dead") ? "bad" : "plain"),
+        tag(seatName(frame, seat)),
+      ],
+    },
+    h("div.stats", Object.entries(stats).map(stat)),
+    woundTrack(runner.wounds),
+    figures([
+      ["Power", deck.power],
+      ["Speed", deck.speed],
+      ["Memory", `${deck.memory_used}/${deck.memory}`],
+      ["Mod points", mods.work ? `${points}, ${mods.work.points} in work` : points],
+    ]),
+    defences(deck),
+    h(
+      "div.programs",
+      runner.programs.map((program) => programChip(program)),
+    ),
+    row(
+      commandButton(frame, "netrunning/start-run", "Jack in", { fixed }),
+      pieceMenu(frame, "netrunning", name, fixed),
+    ),
+  );
+}
+
+/** @param {Api["NetrunningWounds"]} wounds */
+function woundTrack({ boxes, level, stun_save, death_save, btm }) {
+  const saves = [
+    `BTM ${btm}`,
+    `stun save ${stun_save}`,
+    death_save !== null && `death save ${death_save}`,
+  ];
+  const group = (/** @type {string} */ name, /** @type {number} */ index) =>
+    h(
+      "div",
+      times(BOXES, (box) => h(index * BOXES + box < boxes ? "i.filled" : "i")),
+      h("span", name),
+    );
+  return h(
+    "div.part",
+    h("div.wounds", { role: "img", "aria-label": `${boxes} wound boxes` }, LEVELS.map(group)),
+    h("p.hint", [words(level), ...saves].filter(Boolean).join(" · ")),
+  );
+}

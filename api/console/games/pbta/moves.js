@@ -1,0 +1,78 @@
+/** A rolled move. While it is open, it shows what can still tip it into another band. */
+
+import { outcomeTag, toneOf } from "../../dice/roll.js";
+import { h } from "../../page/dom.js";
+import { button, card } from "../../page/widgets.js";
+import { attempt, commandButton, may, perform } from "../../table/commands.js";
+
+/** @import { Frame } from "../../table/frame.js" */
+/** @import { Names } from "./screen.js" */
+
+const BANDS = { miss: "6−", weak: "7–9", strong: "10+" };
+
+/**
+ * @param {Frame} frame
+ * @param {Api["PbtaRolledMove"]} move
+ * @param {Api["PbtaSheet"][]} characters
+ * @param {Names} names
+ */
+export function moveCard(frame, move, characters, names) {
+  const { id, name, character, target, intent, total, band, settled, result } = move;
+  const about = {
+    id,
+    title: `${names(character)}: ${name}`,
+    kind: "move",
+    subtitle: [target && `on ${names(target)}`, intent].filter(Boolean).join(" · "),
+  };
+  const story = [
+    ...move.adjustments.map((each) => `${each.label} → ${each.total}`),
+    ...move.options.filter(({ picked }) => picked).map(({ label }) => label),
+    ...move.said.map(({ text }) => `“${text}”`),
+    ...move.effects,
+  ].map((line) => h("p.hint", line));
+  if (settled) {
+    return card({ ...about, tags: [h("strong", total), outcomeTag(band)] }, h("p", result), story);
+  }
+  const bands = Object.entries(BANDS).map(([each, range]) =>
+    h(
+      `li.${toneOf(each)}`,
+      { "aria-current": each === band && "true" },
+      each === band && h("strong", total),
+      `${range} ${each}`,
+    ),
+  );
+  return card({ ...about, tags: levers(frame, move, characters) }, h("ol.bands", bands), story);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Api["PbtaRolledMove"]} move
+ * @param {Api["PbtaSheet"][]} characters
+ */
+function levers(frame, { id: roll, character, target }, characters) {
+  const help = "pbta/help-or-interfere";
+  const other = characters.find(
+    ({ id }) => id !== character && may(frame, help, { character: id }),
+  );
+  const holder = characters.find(
+    ({ id, influence }) =>
+      Object.values(influence).some(Boolean) &&
+      may(frame, "pbta/spend-influence", { character: id }),
+  );
+  const settle = () => attempt(() => perform(frame, "pbta/settle", { character }));
+  return [
+    other &&
+      commandButton(frame, help, "Help or interfere", {
+        verb: "Roll",
+        fixed: { roll },
+        values: { character: other.id, mode: "help" },
+        front: [],
+      }),
+    holder &&
+      commandButton(frame, "pbta/spend-influence", "Spend influence", {
+        fixed: { roll },
+        values: { character: holder.id, target: holder.id === character ? target : character },
+      }),
+    may(frame, "pbta/settle", { character }) && button("Settle", settle, { class: "primary" }),
+  ];
+}

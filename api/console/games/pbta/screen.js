@@ -1,0 +1,63 @@
+/** The PbtA game: rolls that are still open, the playbooks, and the MC's cast. */
+
+import { cards, section } from "../../page/widgets.js";
+import { commandButton } from "../../table/commands.js";
+import { mineFirst } from "../../table/frame.js";
+import { moveCard } from "./moves.js";
+import { npcCard, sheet } from "./sheet.js";
+
+/** @import { Game } from "../games.js" */
+
+/** @typedef {(id: string | null) => string} Names */
+
+const RECENT_MOVES = 4;
+
+/** @type {Game} */
+export const pbta = {
+  id: "pbta",
+  title: "PbtA",
+  async draw(frame) {
+    const { reader } = frame;
+    /**
+     * @type {[Api["PbtaSheet"][], Api["PbtaNpcSheet"][], Api["PbtaMove"][],
+     *   Api["PbtaRolledMove"][]]}
+     */
+    const [characters, npcs, catalogue, recent] = await Promise.all([
+      reader.list("pbta/characters"),
+      reader.list("pbta/npcs"),
+      reader.list("pbta/catalogue"),
+      reader.latest("pbta/moves", RECENT_MOVES),
+    ]);
+    /** @type {Api["PbtaRolledMove"][]} */
+    const open = await Promise.all(
+      characters.flatMap(({ open_roll }) =>
+        open_roll ? reader.read(`pbta/moves/${open_roll}`) : [],
+      ),
+    );
+    /** @type {Names} */
+    const names = (id) => [...characters, ...npcs].find((each) => each.id === id)?.name ?? "";
+    const move = (/** @type {Api["PbtaRolledMove"]} */ each) =>
+      moveCard(frame, each, characters, names);
+    const settled = recent.filter((each) => each.settled);
+    return [
+      open.length > 0 && section("On the table", null, open.map(move)),
+      section(
+        "Characters",
+        commandButton(frame, "pbta/create-character", "New character"),
+        cards(
+          mineFirst(frame, characters).map((each) => sheet(frame, each, catalogue, names)),
+          "No characters yet.",
+        ),
+      ),
+      section(
+        "The cast",
+        commandButton(frame, "pbta/add-npc", "New NPC"),
+        cards(
+          npcs.map((each) => npcCard(frame, each, names)),
+          "Nobody yet.",
+        ),
+      ),
+      settled.length > 0 && section("Latest moves", null, cards(settled.map(move), "")),
+    ];
+  },
+};

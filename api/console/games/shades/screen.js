@@ -1,0 +1,130 @@
+/** Digital Shades: each competence with the AR connections that make up its rating. */
+
+import { h } from "../../page/dom.js";
+import { captioned, card, cards, row, section, tag, track } from "../../page/widgets.js";
+import { words } from "../../page/words.js";
+import { commandButton, rollButton } from "../../table/commands.js";
+import { mineFirst, seatName } from "../../table/frame.js";
+import { pieceMenu } from "../../table/menus.js";
+
+/** @import { Frame } from "../../table/frame.js" */
+/** @import { Game } from "../games.js" */
+
+const MOST_LIGHTS = 12;
+
+/** @type {Game} */
+export const shades = {
+  id: "shades",
+  title: "Digital Shades",
+  async draw(frame) {
+    /** @type {Api["ShadesSheet"][]} */
+    const all = await frame.reader.list("shades/characters");
+    const sheets = (/** @type {boolean} */ npc) =>
+      mineFirst(frame, all)
+        .filter((each) => each.npc === npc)
+        .map((each) => sheet(frame, each));
+    const [npcs, addNpc] = [sheets(true), commandButton(frame, "shades/create-npc", "New NPC")];
+    return [
+      section(
+        "Characters",
+        [
+          commandButton(frame, "end-scene", "End the scene"),
+          commandButton(frame, "shades/create-character", "New character"),
+        ],
+        cards(sheets(false), "Nobody is online yet."),
+      ),
+      (npcs.length > 0 || addNpc) && section("NPCs", addNpc, cards(npcs, "None yet.")),
+    ];
+  },
+};
+
+/**
+ * @param {Frame} frame
+ * @param {Api["ShadesSheet"]} character
+ */
+function sheet(frame, character) {
+  const { id, name, seat, pronouns, description, disadvantage, status, health, errand } = character;
+  const { competences, connections, upgrades, backlashes } = character;
+  const fixed = { character: id };
+  const troubles = [
+    ...backlashes.map((each) => trouble(words(each.kind), "backlash", each, each.effect)),
+    ...[...connections, ...upgrades]
+      .filter(({ state }) => state !== "active")
+      .map((each) => trouble(each.name, each.state, each)),
+  ];
+  return card(
+    {
+      id,
+      title: name,
+      kind: "shade",
+      subtitle: [pronouns, description, disadvantage].filter(Boolean).join(" · "),
+      tags: [
+        errand && tag(`this scene: ${errand}`, "mixed"),
+        status !== "active" && tag(words(status), "bad"),
+        tag(seatName(frame, seat)),
+      ],
+    },
+    h(
+      "ul.competences",
+      Object.values(competences).map((each) => competence(frame, character, each)),
+    ),
+    track("Damage", health.damage, health.boxes, "bad"),
+    captioned(
+      "Upgrades",
+      upgrades.map(({ name, active }) => h(active ? "span.item" : "s.item", name)),
+    ),
+    troubles.length > 0 && h("ul.troubles", troubles),
+    row(
+      commandButton(frame, "shades/hack", "Hack", { fixed, verb: "Roll" }),
+      commandButton(frame, "shades/refresh", "Refresh", { fixed }),
+      backlashes.some(({ competence }) => competence) &&
+        commandButton(frame, "shades/clear-backlash", "Clear", { fixed, values: { target: id } }),
+      pieceMenu(frame, "shades", name, fixed),
+    ),
+  );
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Api["ShadesSheet"]} character
+ * @param {Api["ShadesSheetCompetence"]} competence
+ */
+function competence(frame, character, { id, name, rating, base, backlashes }) {
+  const opening = {
+    title: `${character.name} rolls ${name}`,
+    about: "",
+    verb: "Roll",
+    fixed: { character: character.id, competence: id },
+    front: ["circumstance", "combat"],
+  };
+  const lights = character.connections
+    .filter((each) => each.competence === id)
+    .slice(0, MOST_LIGHTS)
+    .map(({ name, overlay, state }) => {
+      const told = [name, overlay, state].filter(Boolean).join(": ");
+      return h(`i.light.${state}`, { role: "img", "aria-label": told, title: told });
+    });
+  const note = rating !== base && `of ${base}`;
+  return h(
+    "li",
+    { "data-key": id },
+    rollButton(frame, "shades/roll", opening, { label: name, value: rating, note }),
+    row(
+      lights,
+      backlashes.map((kind) => tag(kind, "bad")),
+    ),
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {string} state
+ * @param {{ why?: string | null, ends?: string | null }} story
+ * @param {string} [effect]
+ */
+const trouble = (name, state, { why, ends }, effect) =>
+  h(
+    "li",
+    row(name, tag(state, state === "temporary" ? "good" : state === "glitched" ? "mixed" : "bad")),
+    h("p.hint", [effect ?? `${why}.`, `Ends: ${ends?.toLowerCase()}`].join(" ")),
+  );

@@ -1,0 +1,67 @@
+/** Softwired: the mission under way, the crew's sheets, and what they have changed. */
+
+import { h } from "../../page/dom.js";
+import { cards, nothing, section, tag } from "../../page/widgets.js";
+import { commandButton } from "../../table/commands.js";
+import { mineFirst } from "../../table/frame.js";
+import { readCool } from "./cool.js";
+import { missionCard } from "./mission.js";
+import { sheet } from "./sheet.js";
+import { answerCall } from "./tests.js";
+
+/** @import { Game } from "../games.js" */
+
+const RECENT_CHANGES = 10;
+
+/** @type {Game} */
+export const softwired = {
+  id: "softwired",
+  title: "Softwired",
+  answers: { "softwired.called_test": answerCall },
+  async draw(frame) {
+    const { reader } = frame;
+    /**
+     * @type {[Api["SoftwiredSheet"][], Api["SoftwiredMission"][], Api["SoftwiredCrew"],
+     *   Api["SoftwiredSettingChange"][]]}
+     */
+    const [punks, missions, crew, changes] = await Promise.all([
+      reader.list("softwired/characters"),
+      reader.list("softwired/missions"),
+      reader.read("softwired/crew"),
+      reader.latest("softwired/setting", RECENT_CHANGES),
+    ]);
+    const active = missions.find(({ id }) => id === crew.mission);
+    const sheets = await Promise.all(
+      mineFirst(frame, punks).map(async (punk) =>
+        sheet(frame, punk, active, await readCool(reader, punk)),
+      ),
+    );
+    const chart = (/** @type {Api["SoftwiredMission"]} */ each) => missionCard(frame, each, punks);
+    const latest = active ?? missions.at(-1);
+    const { current = [], past = [] } = Object.groupBy(missions.toReversed(), (each) =>
+      each === latest || each.status === "planned" ? "current" : "past",
+    );
+    const changed = changes.map(({ change, changed }) =>
+      h("li", change, changed ? tag("changed", "good") : tag("held", "bad")),
+    );
+    return [
+      section(
+        "Crew",
+        [
+          h("span.cred", h("strong", crew.cred), " CRED"),
+          commandButton(frame, "softwired/create-character", "New character", {
+            values: { connections: [{}, {}, {}] },
+          }),
+        ],
+        cards(sheets, "Nobody has hit the street yet."),
+      ),
+      section(
+        "Missions",
+        commandButton(frame, "softwired/plan-mission", "Plan a mission"),
+        current.length ? current.map(chart) : nothing("No job is on."),
+        past.length > 0 && h("details", h("summary", "Earlier missions"), past.map(chart)),
+      ),
+      changed.length > 0 && section("The streets", null, h("ul.list", changed)),
+    ];
+  },
+};

@@ -1,0 +1,82 @@
+/** A punk's sheet: three attributes to roll, COOL, and what they are wired to. */
+
+import { h, times } from "../../page/dom.js";
+import { card, row, tag, track } from "../../page/widgets.js";
+import { signed, words } from "../../page/words.js";
+import { commandButton, rollButton } from "../../table/commands.js";
+import { seatName } from "../../table/frame.js";
+import { pieceMenu } from "../../table/menus.js";
+import { coolChart } from "./cool.js";
+import { ATTRIBUTES, ROLL_TEST, testFromSheet } from "./tests.js";
+
+/** @import { Frame } from "../../table/frame.js" */
+
+const KINDS = /** @type {const} */ (["smart", "matrix", "friend"]);
+const MOST_SLOTS = 12;
+
+/**
+ * @param {Frame} frame
+ * @param {Api["SoftwiredSheet"]} punk
+ * @param {Api["SoftwiredMission"] | undefined} mission
+ * @param {number[]} coolSoFar
+ */
+export function sheet(frame, punk, mission, coolSoFar) {
+  const { id, name, pronouns, style, seat, status, fate, cool, levels_owed } = punk;
+  const fixed = { character: id };
+  const attribute = (/** @type {string} */ each) => {
+    const overload = punk.overload[each] ?? 0;
+    return rollButton(frame, ROLL_TEST, testFromSheet(frame, punk, each, mission), {
+      label: each.toUpperCase(),
+      value: signed(punk.attributes[each] ?? 0),
+      note: overload ? `${signed(-overload)} overload` : null,
+    });
+  };
+  return card(
+    {
+      id,
+      title: name,
+      kind: "punk",
+      subtitle: [pronouns, style].filter(Boolean).join(" · "),
+      tags: [status !== "active" && tag(words(fate ?? status), "bad"), tag(seatName(frame, seat))],
+    },
+    h("div.stats", ATTRIBUTES.map(attribute)),
+    track("COOL", cool.current, cool.max, cool.current * 3 <= cool.max ? "bad" : "plain"),
+    coolChart(coolSoFar, cool.max),
+    h(
+      "dl.wiring",
+      KINDS.map((kind) => wiring(punk, kind)),
+    ),
+    row(
+      levels_owed > 0 && commandButton(frame, "softwired/advance", "Level up", { fixed }),
+      commandButton(frame, "softwired/recover", "Recover", { fixed }),
+      pieceMenu(frame, "softwired", name, fixed),
+    ),
+  );
+}
+
+/**
+ * @param {Api["SoftwiredSheet"]} punk
+ * @param {string} kind
+ */
+function wiring({ slots, slots_used, connections }, kind) {
+  const [room, used] = [slots[kind] ?? 0, slots_used[kind] ?? 0];
+  const socket = (/** @type {number} */ index) =>
+    h(index >= room ? "i.over" : index < used ? "i.filled" : "i");
+  return [
+    h(
+      "dt",
+      kind,
+      h(
+        "span.sockets",
+        { role: "img", "aria-label": `${used} of ${room} slots` },
+        times(Math.min(MOST_SLOTS, Math.max(room, used)), socket),
+      ),
+    ),
+    h(
+      "dd.row",
+      connections
+        .filter((each) => each.kind === kind)
+        .map(({ name, active }) => h(active ? "span.item" : "s.item", name)),
+    ),
+  ];
+}

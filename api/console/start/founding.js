@@ -1,0 +1,28 @@
+/** What creating and forking share: the operator's key, and taking the new GM's seat. */
+
+import { asRefusal } from "../client/http.js";
+import { takeSeat } from "../client/keyring.js";
+import { goTo } from "../client/links.js";
+
+export const OPERATOR_KEY = {
+  type: "password",
+  description: "Only if whoever runs this server has set one.",
+};
+
+/**
+ * @param {(headers: Record<string, string>) => Promise<Response>} request
+ * @param {string | undefined} operatorKey
+ */
+export async function found(request, operatorKey) {
+  try {
+    const reply = await request(operatorKey ? { "operator-key": operatorKey } : {});
+    /** @type {Api["Founded"]} */
+    const { id: campaign, seat, token } = await reply.json();
+    await takeSeat(campaign, token);
+    goTo({ campaign, seat });
+  } catch (error) {
+    const refusal = asRefusal(error);
+    if (refusal.status === 401) refusal.field = "operator_key";
+    throw refusal;
+  }
+}

@@ -1,0 +1,96 @@
+/** The way in: your campaigns, a new one, an invitation. */
+
+import { send } from "../client/http.js";
+import { forget, keys, takeSeat } from "../client/keyring.js";
+import { linkTo } from "../client/links.js";
+import { openForm } from "../forms/form.js";
+import { h } from "../page/dom.js";
+import { button, nothing, row, section, tag } from "../page/widgets.js";
+import { attempt } from "../table/commands.js";
+import { found, OPERATOR_KEY } from "./founding.js";
+
+/** @import { Key } from "../client/keyring.js" */
+
+/** @param {string} [trouble] */
+export function lobby(trouble) {
+  const held = keys();
+  return h(
+    "main.lobby",
+    h("h1", "Nightledger"),
+    h("p.muted", "Play, wind the night back, and check any roll for yourself."),
+    trouble ? h("p.banner.bad", { role: "alert" }, trouble) : null,
+    section(
+      "Your campaigns",
+      button("New campaign", () => attempt(create), { class: "primary" }),
+      held.length
+        ? h("ul.list", held.map(entry))
+        : nothing("None in this browser yet. Start one, or open the link that your GM sent."),
+    ),
+    h("p.muted", "This console uses only the public ", h("a", { href: "docs" }, "API"), "."),
+  );
+}
+
+/** @param {Key} key */
+function entry(key) {
+  const { campaign, seat, title, name, role } = key;
+  const drop = () =>
+    openForm({
+      title: `Forget ${title}`,
+      schema: { description: `To come back as ${name}, this browser will need a new link.` },
+      verb: "Forget",
+      submit: async () => {
+        forget(key);
+        item.remove();
+      },
+    });
+  const item = h(
+    "li",
+    h("a", { href: linkTo({ campaign, seat }) }, h("strong", title), ` as ${name}`),
+    row(tag(role), button("Forget", drop, { class: "quiet" })),
+  );
+  return item;
+}
+
+async function create() {
+  /** @type {Page<Api["RulesetSummary"]>} */
+  const { items } = await (await send("GET", "v1/rulesets")).json();
+  const rulesets = items.map(({ id, name }) => ({ id, label: name }));
+  openForm({
+    title: "New campaign",
+    schema: {
+      description: "You will be its GM. House rules can be set at the table.",
+      properties: {
+        name: { type: "string" },
+        rulesets: { type: "array", items: { type: "string" } },
+        operator_key: OPERATOR_KEY,
+      },
+      required: ["name", "rulesets"],
+    },
+    scope: { pickers: { rulesets: { follows: [], load: async () => rulesets } } },
+    verb: "Create",
+    submit: ({ operator_key, ...body }) =>
+      found((headers) => send("POST", "v1/campaigns", { body, headers }), operator_key),
+  });
+}
+
+/**
+ * @param {string} campaign
+ * @param {string} code
+ */
+export function acceptInvitation(campaign, code) {
+  openForm({
+    title: "Join the table",
+    schema: {
+      description: "You are invited. This browser will keep your seat.",
+      properties: { name: { type: "string", description: "What the table will call you." } },
+      required: ["name"],
+    },
+    verb: "Join",
+    submit: async ({ name }) => {
+      const path = `v1/campaigns/${encodeURIComponent(campaign)}/join`;
+      const { token } = await (await send("POST", path, { body: { code, name } })).json();
+      const { seat } = await takeSeat(campaign, token);
+      location.replace(linkTo({ campaign, seat }));
+    },
+  });
+}

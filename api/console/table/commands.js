@@ -1,0 +1,165 @@
+/** Sending commands. What they take, and who may send them now, is all learned from the API. */
+
+import { asRefusal, send } from "../client/http.js";
+import { oddsChart } from "../dice/odds.js";
+import { rollLine } from "../dice/roll.js";
+import { openForm } from "../forms/form.js";
+import { flatten, without } from "../forms/schema.js";
+import { notify } from "../page/dialog.js";
+import { h } from "../page/dom.js";
+import { button } from "../page/widgets.js";
+import { words } from "../page/words.js";
+import { isGm } from "./frame.js";
+
+/** @import { Scope } from "../forms/field.js" */
+/** @import { Form } from "../forms/form.js" */
+/** @import { Schema } from "../forms/schema.js" */
+/** @import { Game } from "../games/games.js" */
+/** @import { Content } from "../page/dom.js" */
+/** @import { Frame } from "./frame.js" */
+
+/** @typedef {{ schema: Schema, odds: string | null, game: string, scope: Partial<Scope> }} Command */
+/**
+ * @typedef {Partial<Pick<Form, "title" | "verb" | "values" | "fixed" | "presets" | "front">>
+ *   & { about?: string }} Opening How a command's form opens.
+ */
+
+/**
+ * The table's commands and these rulesets', by names such as `roll` and `softwired/buy`.
+ * @param {string[]} rulesets
+ * @param {Game[]} games
+ * @returns {Promise<Map<string, Command>>}
+ */
+export async function readCommands(rulesets, games) {
+  /** @type {Api["Ruleset"][]} */
+  const docs = await Promise.all(
+    ["table", ...rulesets].map(async (id) => (await send("GET", `v1/rulesets/${id}`)).json()),
+  );
+  return new Map(
+    docs.flatMap(({ id, name: game, commands }) =>
+      commands.map(({ name, schema, odds_path: odds, description }) => [
+        fullName({ ruleset: id, name }),
+        {
+          schema: { ...flatten(schema), description },
+          odds,
+          game,
+          scope: {
+            pickers: games.find((each) => each.id === id)?.pickers,
+            clears: name.startsWith("override-"),
+          },
+        },
+      ]),
+    ),
+  );
+}
+
+/** @param {{ ruleset: string, name: string }} action */
+const fullName = ({ ruleset, name }) => (ruleset === "table" ? name : `${ruleset}/${name}`);
+
+/** @param {string} name */
+export const titleOf = (name) => words(name.replace(/.*\//, ""));
+
+/**
+ * Whether this seat can send a command now, for the character that `given` names if it names one.
+ * @param {Frame} frame
+ * @param {string} name
+ * @param {Values} [given]
+ */
+export function may({ live, today }, name, given = {}) {
+  const action = today.actions.find((each) => fullName(each) === name);
+  if (!live || !action?.ready) return false;
+  const piece = action.plays && given[action.plays];
+  return !piece || action.pieces.some(({ id, ready }) => id === piece && ready);
+}
+
+/**
+ * Do something that has no form to show a refusal in.
+ * @param {() => Promise<unknown>} act
+ */
+export const attempt = (act) => act().catch((error) => notify(asRefusal(error).message));
+
+/**
+ * @param {Frame} frame
+ * @param {string} name
+ * @param {Values} values
+ * @param {Record<string, string>} [headers]
+ */
+export async function perform({ visit, commands }, name, values, headers) {
+  const rolls = Boolean(commands.get(name)?.schema.properties?.dice);
+  const reply = await visit.client.command(name, values, { rolls, headers });
+  for (const warning of reply.warnings) notify(warning);
+  if (!document.querySelector(".feed")?.clientWidth) {
+    for (const roll of reply.rolls.slice(0, 2)) notify(rollLine(roll));
+  }
+  await visit.reload();
+}
+
+/**
+ * @param {Frame} frame
+ * @param {string} name
+ * @param {Opening} [opening]
+ */
+export function openCommand(frame, name, { about, ...opening } = {}) {
+  const { client } = frame.visit;
+  const { schema = {}, odds, scope } = frame.commands.get(name) ?? {};
+  const title = opening.title ?? titleOf(name);
+  const forecast = async (/** @type {Values} */ { dice, ...values }) => {
+    if (
+      !odds ||
+      dice?.faces ||
+      schema.required?.some((field) => [undefined, ""].includes(values[field]))
+    )
+      return null;
+    return client.post(odds, values).then(oddsChart, (error) => {
+      if (asRefusal(error).code === "no_odds") return null;
+      throw error;
+    });
+  };
+  openForm({
+    verb: title,
+    ...opening,
+    title,
+    schema: { ...withPhysicalDice(schema, frame), description: about ?? schema.description },
+    scope: { ...scope, client },
+    forecast,
+    submit: (values) => perform(frame, name, values),
+  });
+}
+
+/**
+ * Entropy is the browser's business. People are asked only for faces, where they may give them.
+ * @param {Schema} schema
+ * @param {Frame} frame
+ * @returns {Schema}
+ */
+function withPhysicalDice(schema, frame) {
+  const faces = schema.properties?.dice?.properties?.faces;
+  const who = frame.campaign.options.table?.physical_dice;
+  const rest = without(schema, "dice");
+  if (!faces || !(who === "everyone" || (who === "gm" && isGm(frame)))) return rest;
+  const dice = { type: "object", default: {}, properties: { faces } };
+  return { ...rest, properties: { ...rest.properties, dice } };
+}
+
+/**
+ * A button that opens a command's form, if this seat can send it now.
+ * @param {Frame} frame
+ * @param {string} name
+ * @param {string} label
+ * @param {Opening} [opening]
+ */
+export const commandButton = (frame, name, label, opening = {}) =>
+  may(frame, name, opening.fixed) && button(label, () => openCommand(frame, name, opening));
+
+/**
+ * A number on a sheet. For whoever plays that sheet, it is also the way to roll it.
+ * @param {Frame} frame
+ * @param {string} name
+ * @param {Opening} opening
+ * @param {{ label: string, value: Content, note?: Content }} stat
+ */
+export function rollButton(frame, name, opening, { label, value, note }) {
+  const parts = [h("span.caption", label), h("strong", value), note ? h("small", note) : null];
+  if (!may(frame, name, opening.fixed)) return h("div.stat", parts);
+  return button(parts, () => openCommand(frame, name, opening), { class: "stat" });
+}

@@ -1,0 +1,30 @@
+/** A commit, in the words of its events. */
+
+import { rollLine } from "../dice/roll.js";
+import { h } from "../page/dom.js";
+import { tag } from "../page/widgets.js";
+
+const BOOKKEEPING = ["table.command", "dice.committed", "dice.drawn", "dice.sealed"];
+const SEALED = "Something happens out of sight.";
+
+/** @param {Api["Event"][]} events */
+const story = (events) => events.filter(({ type }) => !BOOKKEEPING.includes(type));
+
+/** @param {{ events: Api["Event"][] }} commit */
+export function headline({ events }) {
+  const told = story(events);
+  return (told.find(({ type }) => type !== "dice.rolled") ?? told[0])?.summary ?? SEALED;
+}
+
+/**
+ * @param {{ events: Api["Event"][] }} commit
+ * @param {(roll: string) => void} [onroll] What a click on a roll does.
+ */
+export function lines({ events }, onroll) {
+  const told = story(events).map((event) => {
+    const secret = event.audience !== null && tag("secret", "secret");
+    if (event.type === "dice.rolled") return rollLine(event.data, onroll, secret);
+    return h("p.line", event.summary, secret && " ", secret);
+  });
+  return told.length ? told : [h("p.line.muted", SEALED)];
+}

@@ -1,0 +1,67 @@
+/** Every command that can be sent now, to pick one from. */
+
+import { hintOf } from "../forms/schema.js";
+import { openDialog } from "../page/dialog.js";
+import { h } from "../page/dom.js";
+import { button } from "../page/widgets.js";
+import { may, openCommand, titleOf } from "./commands.js";
+
+/** @import { Opening } from "./commands.js" */
+/** @import { Frame } from "./frame.js" */
+
+/** These are sent from the commit or the choice that they concern. */
+const OFFERED_IN_PLACE = ["undo", "redo", "retcon", "choose"];
+
+/**
+ * A button for all the other commands that can name one character, mission or the like.
+ * @param {Frame} frame
+ * @param {string} ruleset
+ * @param {string} title
+ * @param {Values} fixed
+ */
+export function pieceMenu(frame, ruleset, title, fixed) {
+  const names = [...frame.commands]
+    .filter(([name]) => name.startsWith(`${ruleset}/`) && may(frame, name, fixed))
+    .filter(([, { schema }]) => Object.keys(fixed).every((field) => schema.properties?.[field]))
+    .map(([name]) => name);
+  const open = () => openMenu(frame, title, names, { fixed });
+  return names.length > 0 && button("More…", open, { "aria-label": `More for ${title}` });
+}
+
+/** @param {Frame} frame */
+export function commandMenu(frame) {
+  const names = [...frame.commands.keys()].filter((name) => !OFFERED_IN_PLACE.includes(name));
+  const ready = names.filter((name) => may(frame, name));
+  openMenu(frame, "Commands", ready, {});
+}
+
+/**
+ * @param {Frame} frame
+ * @param {string} title
+ * @param {string[]} names
+ * @param {Opening} opening
+ */
+function openMenu(frame, title, names, opening) {
+  const entries = names.map((name) => {
+    const { schema = {}, game } = frame.commands.get(name) ?? {};
+    const pick = () => {
+      dialog.close();
+      openCommand(frame, name, opening);
+    };
+    const label = [h("strong", titleOf(name)), h("span.hint", hintOf(schema))];
+    return { game, element: button(label, pick) };
+  });
+  const groups = [...Map.groupBy(entries, ({ game }) => game)].map(([game, some]) =>
+    h("div.menu", h("h4", game), ...some.map(({ element }) => element)),
+  );
+  const oninput = () => {
+    const sought = search.value.toLowerCase();
+    for (const { element } of entries) {
+      element.hidden = !element.textContent?.toLowerCase().includes(sought);
+    }
+  };
+  const search = h("input", { type: "search", "aria-label": "Find a command", oninput });
+  search.placeholder = "Find a command";
+  const dialog = openDialog(title, search, groups);
+  if (matchMedia("(pointer: fine)").matches) search.focus();
+}

@@ -1,0 +1,53 @@
+/** Pending choices. Yours are buttons, and the others' say whom the table is waiting for. */
+
+import { GAMES } from "../games/games.js";
+import { h } from "../page/dom.js";
+import { button, row } from "../page/widgets.js";
+import { attempt, openCommand, perform } from "./commands.js";
+import { isGm, mineFirst, seatName } from "./frame.js";
+
+/** @import { Frame } from "./frame.js" */
+
+/** @param {Frame} frame */
+export function owed(frame) {
+  const mine = (/** @type {Api["Choice"]} */ choice) => choice.seat === frame.campaign.seat;
+  const item = (/** @type {Api["Choice"]} */ choice) =>
+    h(
+      `li.choice.${mine(choice) ? "mine" : ""}`,
+      { "data-key": choice.id },
+      h("h2", mine(choice) ? "Your call" : `Waiting for ${seatName(frame, choice.seat)}`),
+      h("p", choice.prompt),
+      frame.live && (mine(choice) || isGm(frame)) && row(answers(frame, choice)),
+    );
+  return h("ul.owed", { "aria-label": "Owed" }, mineFirst(frame, frame.pending).map(item));
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Api["Choice"]} choice
+ */
+function answers(frame, choice) {
+  const { id: pending, kind, options, pick, needs_text, prompt } = choice;
+  const own = GAMES.find((game) => game.answers?.[kind])?.answers?.[kind];
+  if (own) return own(frame, choice);
+
+  const form = (/** @type {Values} */ fixed) =>
+    openCommand(frame, "choose", {
+      title: "Your answer",
+      about: pick > 1 ? `${prompt} (Pick ${pick}.)` : prompt,
+      verb: "Answer",
+      fixed: { pending, ...fixed },
+      front: needs_text ? ["options", "text"] : ["options"],
+    });
+  const answer = (/** @type {Api["Option"]} */ { id, label }) =>
+    button(label, () =>
+      needs_text && id !== "decline"
+        ? form({ options: [id] })
+        : attempt(() => perform(frame, "choose", { pending, options: [id] })),
+    );
+  if (pick === 1) return options.map(answer);
+  return [
+    button(pick ? `Pick ${pick}…` : "Answer…", () => form(pick ? {} : { options: [] })),
+    ...options.filter(({ id }) => id === "decline").map(answer),
+  ];
+}

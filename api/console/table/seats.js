@@ -1,0 +1,149 @@
+/** Who is at the table, how others get in, and the house rules. */
+
+import { linkTo } from "../client/links.js";
+import { openForm } from "../forms/form.js";
+import { openDialog } from "../page/dialog.js";
+import { h } from "../page/dom.js";
+import { button, card, cards, figures, row, section, tag } from "../page/widgets.js";
+import { inBrief, plural, when, words } from "../page/words.js";
+import { attempt, commandButton } from "./commands.js";
+import { isGm } from "./frame.js";
+
+/** @import { Place } from "../client/links.js" */
+/** @import { Frame, Screen } from "./frame.js" */
+
+/** @type {Screen} */
+export const seatsScreen = {
+  id: "table",
+  title: "Table",
+  async draw(frame) {
+    /** @type {Api["Seat"][]} */
+    const seats = await frame.reader.list("seats");
+    /** @type {Api["Invitation"][]} */
+    const invitations = isGm(frame) ? await frame.reader.list("invitations") : [];
+    const { options } = frame.campaign;
+    const manages = frame.live && isGm(frame);
+    const rules = Object.entries(options).map(([id, set]) =>
+      card(
+        { id, title: words(id), kind: "rules" },
+        figures(Object.entries(set).map(([name, value]) => [words(name), words(inBrief(value))])),
+      ),
+    );
+    return [
+      section(
+        "Seats",
+        manages && button("Invite by link", () => invite(frame), { class: "primary" }),
+        h(
+          "ul.list",
+          seats.map((each) => seat(frame, each, manages)),
+          manages && invitations.filter(isOpen).map((each) => invitation(frame, each)),
+        ),
+      ),
+      section(
+        "House rules",
+        commandButton(frame, "set-options", "Change", { values: options }),
+        cards(rules, "None."),
+      ),
+    ];
+  },
+};
+
+/**
+ * @param {Frame} frame
+ * @param {Api["Seat"]} seat
+ * @param {boolean} manages
+ */
+function seat({ visit }, { id, name, role, revoked }, manages) {
+  const { client, key } = visit;
+  const own = id === key.seat;
+  const share = (/** @type {string} */ token) =>
+    showLink(`${name}'s link`, `Whoever opens it plays as ${name}.`, { ...key, token });
+  const reissue = () =>
+    openForm({
+      title: `A new link for ${name}`,
+      schema: { description: "Their old link and token stop working." },
+      verb: "Make the link",
+      submit: async () => {
+        /** @type {Api["SeatToken"]} */
+        const { token } = await client.post(`seats/${id}/token`);
+        share(token);
+      },
+    });
+  const revoke = () =>
+    openForm({
+      title: `Close ${name}'s seat`,
+      schema: { description: "This cannot be undone. Their characters stay." },
+      verb: "Close the seat",
+      submit: () => client.send("DELETE", `seats/${id}`),
+    });
+  return h(
+    "li",
+    { "data-key": id },
+    row(h("strong", name), tag(role), revoked && tag("closed", "bad")),
+    row(
+      own && button("Your link", () => share(key.token)),
+      manages && !own && !revoked && [button("New link", reissue), button("Close", revoke)],
+    ),
+  );
+}
+
+/** @param {Api["Invitation"]} invitation */
+const isOpen = ({ uses_left, expires_at }) => uses_left > 0 && Date.parse(expires_at) > Date.now();
+
+/**
+ * @param {Frame} frame
+ * @param {Api["Invitation"]} invitation
+ */
+const invitation = ({ visit }, { id, label, role, uses_left, expires_at }) =>
+  h(
+    "li",
+    { "data-key": `invitation ${id}` },
+    row(
+      label ?? "Invitation",
+      tag(role),
+      h("span.muted", `${plural(uses_left, "place")} until ${when(expires_at)}`),
+    ),
+    button("Withdraw", () => attempt(() => visit.client.send("DELETE", `invitations/${id}`))),
+  );
+
+/** @param {Frame} frame */
+function invite({ visit }) {
+  openForm({
+    title: "Invite by link",
+    schema: {
+      description: "The link lasts a week.",
+      properties: {
+        role: { enum: ["player", "spectator"], default: "player" },
+        uses: { type: "integer", default: 1, description: "How many people may join by it." },
+        label: { type: "string", description: "Whom it is for, as a note to yourself." },
+      },
+    },
+    verb: "Make the link",
+    submit: async (body) => {
+      /** @type {Api["InvitationCode"]} */
+      const { code } = await visit.client.post("invitations", body);
+      const { campaign } = visit.key;
+      showLink("Invitation", "Whoever opens it takes a seat.", { campaign, invitation: code });
+    },
+  });
+}
+
+/**
+ * @param {string} title
+ * @param {string} about
+ * @param {Place} place
+ */
+function showLink(title, about, { campaign, token, invitation }) {
+  const link = h("input", { readonly: true, value: linkTo({ campaign, token, invitation }) });
+  const copy = button("Copy", async () => {
+    await navigator.clipboard.writeText(link.value);
+    copy.textContent = "Copied";
+  });
+  openDialog(
+    title,
+    h("p.muted", about),
+    h("label.field", "Link", link),
+    "clipboard" in navigator && h("footer", copy),
+  );
+  link.select();
+}

@@ -1,0 +1,127 @@
+/** What surrounds every screen: the heading, the tabs, what is owed, the feed and the scrubber. */
+
+import { linkTo } from "../client/links.js";
+import { diceScreen } from "../dice/ledger.js";
+import { GAMES } from "../games/games.js";
+import { h } from "../page/dom.js";
+import { button } from "../page/widgets.js";
+import { scrubber } from "../time/scrubber.js";
+import { sessionsScreen } from "../time/sessions.js";
+import { clocks } from "./clocks.js";
+import { feed } from "./feed.js";
+import { seatName } from "./frame.js";
+import { commandMenu } from "./menus.js";
+import { owed } from "./owed.js";
+import { seatsScreen } from "./seats.js";
+
+/** @import { Content } from "../page/dom.js" */
+/** @import { Frame, Screen } from "./frame.js" */
+
+/** @type {Screen} On a wide page the feed is always there, and this tab is not. */
+const feedScreen = { id: "feed", title: "Feed", draw: async () => null };
+
+/**
+ * @param {Api["Campaign"]} campaign
+ * @returns {Screen[]}
+ */
+export const screensOf = ({ rulesets }) => [
+  ...GAMES.filter(({ id }) => rulesets.includes(id)),
+  feedScreen,
+  diceScreen,
+  sessionsScreen,
+  seatsScreen,
+];
+
+/**
+ * @param {Frame} frame
+ * @param {string | undefined} current
+ * @param {Content} content
+ */
+export function shell(frame, current, content) {
+  const { visit, today } = frame;
+  const { campaign, seat } = visit.key;
+  const tab = (/** @type {Screen} */ { id, title }) => {
+    const href = linkTo({ campaign, seat, screen: id });
+    return h(`a.tab-${id}`, { href, "aria-current": id === current && "page" }, title);
+  };
+  const playing = GAMES.some(({ id }) => id === current);
+  return h(
+    `div.shell.on-${current}.${frame.live ? "live" : "past"}`,
+    heading(frame),
+    h("nav", { "aria-label": "Screens" }, screensOf(today.campaign).map(tab)),
+    h(
+      "main",
+      banners(frame),
+      owed(frame),
+      h("div.screen", { "data-key": current }, content, playing && clocks(frame)),
+    ),
+    feed(frame),
+    scrubber(frame),
+  );
+}
+
+/** @param {Frame} frame */
+function heading(frame) {
+  const { name, session, scene, clock } = frame.campaign;
+  const moment = [
+    session ? `Session ${session}` : "Between sessions",
+    `scene ${scene}`,
+    clock.text,
+  ];
+  return h(
+    "header.heading",
+    h("a.home", { href: "#", "aria-label": "Your campaigns" }, "N"),
+    h("div.title", h("h1", name), h("p.muted", moment.join(" · "))),
+    h(
+      "div.row",
+      connection(frame.visit.connected),
+      viewer(frame),
+      frame.live &&
+        frame.campaign.role !== "spectator" &&
+        button("Commands", () => commandMenu(frame)),
+    ),
+  );
+}
+
+/** @param {boolean} connected */
+export const connection = (connected) =>
+  h(
+    `span.connection.${connected ? "good" : "bad"}`,
+    { role: "status" },
+    connected ? "Connected" : "Reconnecting…",
+  );
+
+/** @param {Frame} frame */
+function viewer({ visit, today }) {
+  const { role, name, seat } = visit.key;
+  if (role !== "gm") return h("span.muted", name);
+  const seats = today.seats.filter((each) => !each.revoked);
+  const onchange = (/** @type {Event} */ { target }) => {
+    if (target instanceof HTMLSelectElement)
+      visit.seeAs(target.value === seat ? null : target.value);
+  };
+  return h(
+    "label.viewer",
+    "See as",
+    h(
+      "select",
+      { onchange, value: visit.asSeat ?? seat },
+      seats.map(({ id, name }) => h("option", { value: id, selected: id === seat }, name)),
+    ),
+  );
+}
+
+/** @param {Frame} frame */
+function banners(frame) {
+  const { visit, live, campaign } = frame;
+  return [
+    visit.asSeat &&
+      h(
+        "p.banner.secret",
+        { "data-key": "seat" },
+        `You see and act as ${seatName(frame, visit.asSeat)}.`,
+        button("Back to your own seat", () => visit.seeAs(null)),
+      ),
+    !live && h("p.banner.mixed", `This is the table as it stood at commit ${campaign.position}.`),
+  ];
+}

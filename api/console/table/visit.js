@@ -1,0 +1,146 @@
+/** One seat's stay at one table: what it is looking at, and keeping that on the page. */
+
+import { Client } from "../client/client.js";
+import { asRefusal, pause } from "../client/http.js";
+import { follow } from "../client/stream.js";
+import { GAMES } from "../games/games.js";
+import { closeDialogs, notify } from "../page/dialog.js";
+import { h } from "../page/dom.js";
+import { patch } from "../page/patch.js";
+import { Playback } from "../time/playback.js";
+import { readCommands } from "./commands.js";
+import { readFrame, readToday } from "./frame.js";
+import { connection, screensOf, shell } from "./shell.js";
+
+/** @import { Refusal } from "../client/http.js" */
+/** @import { Key } from "../client/keyring.js" */
+/** @import { Command } from "./commands.js" */
+/** @import { Today } from "./frame.js" */
+
+/** Between drawings, so that dragging the scrubber stays within the API's rate limit. */
+const REST_MS = 150;
+const RETRY_MS = 2000;
+
+export class Visit {
+  /** @type {number | null} The position on the scrubber, or null for live play. */
+  at = null;
+  /** @type {string | null} The seat whose eyes a GM has borrowed. */
+  asSeat = null;
+  feedLength = 30;
+  ledgerLength = 30;
+  connected = true;
+  playback = new Playback(this);
+
+  #page;
+  #screen;
+  #onlost;
+  #retry = 0;
+  #leaving = new AbortController();
+  /** @type {Map<string, Command> | undefined} */
+  #commands;
+  /** @type {Promise<Today> | null} */
+  #today = null;
+  /** @type {Promise<unknown>} */
+  #drawing = Promise.resolve();
+  /** @type {Promise<void> | null} */
+  #next = null;
+
+  /**
+   * @param {HTMLElement} page
+   * @param {Key} key
+   * @param {string | undefined} screen
+   * @param {(why: string) => void} onlost
+   */
+  constructor(page, key, screen, onlost) {
+    this.key = key;
+    this.client = new Client(key.campaign, key.token);
+    this.#page = page;
+    this.#screen = screen;
+    this.#onlost = onlost;
+    page.replaceChildren(h("p.nothing", `Opening ${key.title}…`));
+    this.reload();
+    follow(this.client, this.#leaving.signal, (connected) => {
+      this.connected = connected;
+      this.reload();
+    });
+  }
+
+  leave() {
+    this.playback.stop();
+    this.#leaving.abort();
+  }
+
+  /** @param {string | undefined} screen */
+  async turnTo(screen) {
+    this.#screen = screen;
+    await this.draw();
+    scrollTo(0, 0);
+  }
+
+  /** @param {number | null} position */
+  windTo(position) {
+    this.at = position;
+    return this.draw();
+  }
+
+  /** @param {string | null} seat */
+  seeAs(seat) {
+    this.asSeat = seat;
+    this.client = this.client.with({ as_seat: seat });
+    return this.reload();
+  }
+
+  /** Draw, knowing that the log has grown. */
+  reload() {
+    this.#today = null;
+    return this.draw();
+  }
+
+  /** However many calls come while one drawing is under way, one more follows it. */
+  draw() {
+    if (!this.#next) {
+      this.#next = this.#drawing.then(() => {
+        this.#next = null;
+        return this.#leaving.signal.aborted ? undefined : this.#drawOnce();
+      });
+      this.#drawing = this.#next.then(() => pause(REST_MS), reportError);
+    }
+    return this.#next;
+  }
+
+  async #drawOnce() {
+    try {
+      const { client } = this;
+      this.#today ??= readToday(client);
+      const today = await this.#today;
+      this.#commands ??= await readCommands(today.campaign.rulesets, GAMES);
+      const frame = await readFrame(this, this.#commands, today);
+      const screens = screensOf(today.campaign);
+      const screen = screens.find(({ id }) => id === this.#screen) ?? screens[0];
+      const content = await screen?.draw(frame);
+      if (client !== this.client || this.#leaving.signal.aborted) return;
+      document.title = `${today.campaign.name} · Nightledger`;
+      patch(this.#page, h("div", shell(frame, screen?.id, content)));
+    } catch (error) {
+      if (!this.#leaving.signal.aborted) this.#recover(asRefusal(error));
+    }
+  }
+
+  /** @param {Refusal} refusal */
+  #recover(refusal) {
+    this.#today = null;
+    if (refusal.inDoubt || refusal.status === 429) {
+      this.#page.querySelector(".connection")?.replaceWith(connection(false));
+      clearTimeout(this.#retry);
+      this.#retry = setTimeout(() => this.draw(), RETRY_MS);
+    } else if (this.asSeat || this.at) {
+      notify(refusal.message);
+      this.at = null;
+      this.seeAs(null);
+    } else {
+      closeDialogs();
+      const closed = "This browser's link no longer opens that seat. Ask the GM for a new one.";
+      this.#onlost(refusal.status === 401 ? closed : refusal.message);
+    }
+  }
+}

@@ -1,0 +1,142 @@
+/** Undo, redo, retcon and fork. Each shows what it would do before it does it. */
+
+import { openForm } from "../forms/form.js";
+import { without } from "../forms/schema.js";
+import { openDialog } from "../page/dialog.js";
+import { h } from "../page/dom.js";
+import { button, row } from "../page/widgets.js";
+import { when } from "../page/words.js";
+import { found, OPERATOR_KEY } from "../start/founding.js";
+import { commandButton, perform } from "../table/commands.js";
+import { lines } from "../table/commits.js";
+import { isGm, seatName } from "../table/frame.js";
+import { changeList, preview } from "./preview.js";
+
+/** @import { Form } from "../forms/form.js" */
+/** @import { Frame } from "../table/frame.js" */
+
+/**
+ * One commit, and what can be done about it.
+ * @param {Frame} frame
+ * @param {Api["Commit"]} commit
+ */
+export function openCommit(frame, commit) {
+  const { position, parent, undone, seat, at, hash, events } = commit;
+  const stands = parent !== null && !undone && position > 1;
+  const isHead = position === frame.today.campaign.head;
+  const gm = isGm(frame);
+  const hidesDice = events.some(({ type, audience }) => type === "dice.rolled" && audience);
+  const undo = () => openUndo(frame, { position, and_later: !isHead });
+  const tools = row(
+    button("Wind back to here", () => frame.visit.windTo(position)),
+    stands &&
+      (gm || (isHead && seat === frame.campaign.seat)) &&
+      button(isHead ? "Undo" : "Undo from here", undo),
+    stands && gm && button("Retcon", () => openRetcon(frame, commit)),
+    stands && gm && button("Drop", () => openDrop(frame, position)),
+    gm && button("Fork from here", () => openFork(frame, position)),
+    hidesDice && commandButton(frame, "disclose", "Disclose its dice", { fixed: { position } }),
+  );
+  const dialog = openDialog(
+    `Commit ${position}`,
+    h("p.muted", `${seatName(frame, seat)}, ${when(at)}`),
+    h(`div.commit.${undone ? "undone" : ""}`, lines(commit)),
+    h("p.hash", `${position}:${hash}`),
+    tools,
+  );
+  tools.onclick = ({ target }) => target !== tools && dialog.close();
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Values} fixed A `position` or a `session`.
+ */
+export function openUndo(frame, fixed) {
+  const title = fixed.session ? `Undo session ${fixed.session}` : `Undo commit ${fixed.position}`;
+  openJourney(frame, "undo", { title, verb: "Undo", fixed });
+}
+
+/** @param {Frame} frame */
+export const openRedo = (frame) => openJourney(frame, "redo", { title: "Redo", verb: "Redo" });
+
+/**
+ * @param {Frame} frame
+ * @param {number} position
+ */
+function openDrop(frame, position) {
+  const fixed = { position, command: null };
+  openJourney(frame, "retcon", { title: `Drop commit ${position}`, verb: "Drop", fixed });
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Api["Commit"]} commit
+ */
+function openRetcon(frame, { position, parent, events }) {
+  const asked = events.find((event) => event.type === "table.command")?.data;
+  const { name = "", body = {} } = asked ?? {};
+  const { schema = {}, scope } = frame.commands.get(name) ?? {};
+  const command = without(schema, "dice");
+  const form = {
+    title: `Retcon commit ${position}`,
+    verb: "Retcon",
+    fixed: { position },
+    values: { command: body },
+    scope: { ...scope, client: frame.visit.client.with({ at: parent }) },
+  };
+  openJourney(frame, "retcon", form, { command: { ...command, description: "" } });
+}
+
+/**
+ * @param {Frame} frame
+ * @param {string} name
+ * @param {Omit<Form, "schema" | "submit">} form
+ * @param {Form["schema"]["properties"]} [fields] Those to ask for besides the reason.
+ */
+function openJourney(frame, name, form, fields = {}) {
+  const { client } = frame.visit;
+  const { properties, ...schema } = frame.commands.get(name)?.schema ?? {};
+  /** @type {Record<string, string>} What is done must be what was previewed, if play moves on. */
+  let unchanged = {};
+  openForm({
+    ...form,
+    schema: { ...schema, properties: { ...fields, reason: properties?.reason ?? {} } },
+    forecast: async (values) => {
+      const etag = (await client.send("GET", "")).headers.get("etag");
+      const foreseen = await client.post(`previews/${name}`, { ...values, reason: "Preview" });
+      unchanged = etag ? { "if-match": etag } : {};
+      return preview(foreseen);
+    },
+    submit: async (values) => {
+      await perform(frame, name, values, unchanged);
+      frame.visit.windTo(null);
+    },
+  });
+}
+
+/**
+ * @param {Frame} frame
+ * @param {number} at
+ */
+export function openFork({ visit, today }, at) {
+  const { client } = visit;
+  openForm({
+    title: `Fork at commit ${at}`,
+    schema: {
+      description: "Start a new campaign from that moment. This one stays as it is.",
+      properties: { name: { type: "string" }, operator_key: OPERATOR_KEY },
+    },
+    values: { name: `${today.campaign.name}, forked` },
+    verb: "Fork",
+    forecast: async () => {
+      /** @type {Api["Diff"]} */
+      const { changes } = await client.read("diff", { since: today.campaign.position, at });
+      return h("div", h("h4", "How the fork differs from today"), changeList(changes));
+    },
+    submit: ({ name, operator_key }) =>
+      found(
+        (headers) => client.send("POST", "forks", { body: { at, name }, headers }),
+        operator_key,
+      ),
+  });
+}

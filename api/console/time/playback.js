@@ -1,0 +1,39 @@
+/** Moving the scrubber by itself, a commit at a time. */
+
+import { pause } from "../client/http.js";
+
+/** @import { Visit } from "../table/visit.js" */
+
+const BEAT_MS = 1100;
+
+export class Playback {
+  #visit;
+  /** @type {symbol | null} */
+  #run = null;
+
+  /** @param {Visit} visit */
+  constructor(visit) {
+    this.#visit = visit;
+  }
+
+  get playing() {
+    return this.#run !== null;
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} to
+   */
+  async play(from, to) {
+    const run = Symbol();
+    this.#run = run;
+    for (let position = from; this.#run === run; position++) {
+      if (position >= to) this.stop();
+      await Promise.all([this.#visit.windTo(position), pause(BEAT_MS)]);
+    }
+  }
+
+  stop() {
+    this.#run = null;
+  }
+}
