@@ -157,19 +157,19 @@ def test_a_preview_shows_what_would_go_and_change_and_writes_nothing(crew):
     assert preview("redo") == ([], [miss["position"]], [("kit", "cool.current", 10, 5)])
 
 
-def test_the_cuts_say_what_is_undone_until_it_is_redone(table):
-    first = table.do("gm", "start-clock", name="Heat", segments=4)
-    table.do("gm", "undo", position=first["position"], reason="Too soon")
-    second = table.do("gm", "start-clock", name="Storm", segments=4)
-    undo = table.do("gm", "undo", position=second["position"], reason="Too soon")
+def test_the_cuts_say_what_is_undone_until_it_is_redone(crew):
+    first = crew.do("gm", "start-clock", name="Heat", segments=4)
+    crew.do("gm", "undo", position=first["position"], reason="Too soon")
+    second = crew.do("gm", "start-clock", name="Storm", segments=4)
+    undo = crew.do("gm", "undo", position=second["position"], reason="Too soon")
 
-    page = table.get("ana", "cuts", limit=1)
+    page = crew.get("ana", "cuts", limit=1)
     assert [cut["before"] for cut in page["items"]] == [first["position"]]
-    assert table.get("ana", "cuts", after=page["next"]) == {
+    assert crew.get("ana", "cuts", after=page["next"]) == {
         "items": [
             {"position": undo["position"], "before": second["position"], "after": first["parent"]}
         ],
         "next": None,
     }
-    table.do("gm", "redo")
-    assert table.items("ana", "cuts") == page["items"]
+    crew.do("gm", "redo")
+    assert crew.items("ana", "cuts") == page["items"]
