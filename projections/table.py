@@ -1,6 +1,7 @@
 """The views that every campaign has."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -80,7 +81,10 @@ def _as_stored(
 
 
 VIEWS: tuple[View[Any], ...] = (
-    _as_stored("seats", "seat", Seat, lambda sight: sight.table.seats),
+    replace(
+        _as_stored("seats", "seat", Seat, lambda sight: sight.table.seats),
+        present=lambda sight: sight.table.seated,
+    ),
     _as_stored("invitations", "invitation", Invitation, lambda sight: sight.table.invitations),
     _as_stored(
         "sessions",

@@ -65,9 +65,11 @@ class Collection(View[Doc], Generic[Item, Doc]):
     """Whether a document depends on its item alone, so that a diff can pass over the unchanged."""
     has_history: bool = True
     """Whether events name its items, by a field marked with `names`."""
+    present: Callable[[Sight[Any, Any]], Mapping[str, Item]] | None = None
+    """The items that can be read singly, if deleted ones stay in the list."""
 
     def one(self, sight: Sight[Any, Any], id: str) -> Doc:
-        return self.show(find(self.items(sight), id, self.noun), sight)
+        return self.show(find((self.present or self.items)(sight), id, self.noun), sight)
 
     def page(self, sight: Sight[Any, Any], after: str | None, limit: int) -> Page[Doc, str]:
         items = self.items(sight)

@@ -11,7 +11,7 @@ Role = Literal["gm", "player", "spectator"]
 
 
 class Seat(Struct, frozen=True):
-    """A place at the table."""
+    """A place at the table. A revoked one stays in the list, as old commits name it."""
 
     id: str
     name: str

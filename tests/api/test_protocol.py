@@ -35,6 +35,12 @@ def test_options_and_a_wrong_method_both_say_what_is_allowed(table, path, allowe
         assert set(reply.headers["allow"].split(", ")) == {*allowed.split(), "OPTIONS"}
 
 
+def test_a_deleted_seat_is_not_found_and_the_list_still_gives_its_name(table):
+    table.send("gm", "DELETE", "seats/ben")
+    assert table.send("gm", "GET", "seats/ben").status_code == 404
+    assert [seat["name"] for seat in table.items("gm", "seats") if seat["revoked"]] == ["Ben"]
+
+
 def test_a_host_header_that_is_no_host_is_a_400(host):
     assert host.request("GET", "/healthz", headers={"Host": "a b"}).json()["code"] == "unreadable"
 
