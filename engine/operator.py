@@ -5,7 +5,7 @@ from secrets import token_hex
 from engine.campaign import Campaign
 from engine.draft import Actor, Draft
 from engine.perform import act
-from engine.table import seats
+from engine.table import rolls, seats
 from engine.vault import mint
 
 
@@ -19,3 +19,12 @@ async def issue_token(campaign: Campaign, seat: str) -> str:
         return mint(answer.nonce or "", bearer)
 
     return await campaign.write(work)
+
+
+async def rotate_dice(campaign: Campaign, command: rolls.RotateDice) -> None:
+    """Replace every seat's dice keys, in the name of the campaign's GM."""
+
+    async def work(draft: Draft) -> None:
+        await act(draft, Actor(draft.state.table.gm), rolls.rotate_dice.name, command, bearer="")
+
+    await campaign.write(work)

@@ -1,14 +1,19 @@
-"""`nightledger backup`."""
+"""`nightledger backup`, and `rotate-dice` for after a restore."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from api.cli.database import DatabaseOption, fail
+from api.cli.database import DatabaseOption, existing, fail, with_campaigns
 from api.settings import DEFAULT_DATABASE
+from engine import operator
+from engine.campaigns import Campaigns
+from engine.intake.shape import shape
+from engine.refusals import DAMAGED, Refusal
 from engine.store import CannotOpen
 from engine.store.backup import back_up
+from engine.table.rolls import RotateDice
 
 
 def backup(
@@ -23,3 +28,29 @@ def backup(
     except CannotOpen as error:
         fail(str(error))
     typer.echo(f"Backed up to {file}. It holds the dice secrets, so keep it private.")
+
+
+def rotate_dice(
+    reason: Annotated[
+        str, typer.Option(help="For each campaign's log.")
+    ] = "Restored from a backup",
+    database: DatabaseOption = DEFAULT_DATABASE,
+) -> None:
+    """Replace the dice keys of every campaign. Do this after a restore, before anyone plays."""
+
+    async def rotate_all(campaigns: Campaigns) -> tuple[int, list[str]]:
+        command = shape({"reason": reason}, RotateDice)
+        ids, damage = await campaigns.ids(), []
+        for id in ids:
+            try:
+                await operator.rotate_dice(await campaigns.cached(id), command)
+            except Refusal as refusal:
+                if refusal.grounds is not DAMAGED:
+                    raise
+                damage.append(refusal.detail)
+        return len(ids) - len(damage), damage
+
+    rotated, damage = with_campaigns(existing(database), rotate_all)
+    typer.echo(f"Campaigns with new dice keys: {rotated:,}.")
+    if damage:
+        fail(" ".join(damage))

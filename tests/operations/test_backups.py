@@ -1,5 +1,6 @@
 """Backing up, restoring, and moving a campaign from one kind of database to the other."""
 
+import json
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -16,8 +17,8 @@ from tests.play.evening import Evening
 from tests.support.host import Host
 from tests.support.postgres import binaries, scratch_database
 from tests.support.server import eventually
-from tests.support.sql import SQL_ERRORS, run_sql
-from tests.support.table import Table
+from tests.support.sql import SQL_ERRORS, drop_guards, run_sql
+from tests.support.table import Table, summaries
 from tests.support.views import game_views
 
 
@@ -27,8 +28,12 @@ def table(tmp_path):
         yield Table.playing(host, "softwired")
 
 
+def nightledger(database, *arguments):
+    return CliRunner().invoke(app, [*map(str, arguments), "--database", str(database)])
+
+
 def backup(database, file):
-    return CliRunner().invoke(app, ["backup", str(file), "--database", str(database)])
+    return nightledger(database, "backup", file)
 
 
 def key_drawn(reply):
@@ -70,12 +75,24 @@ def test_after_a_restore_spent_keys_come_round_again_unless_the_dice_are_rotated
     spent = key_drawn(roll(table, "lost"))
     with Host(str(tmp_path / "careless.db")) as host:
         assert key_drawn(roll(table.through(host), "foreseen")) == spent
+    assert nightledger(tmp_path / "careful.db", "rotate-dice").exit_code == 0
     with Host(str(tmp_path / "careful.db")) as host:
-        host.luck.seed(1)
         restored = table.through(host)
-        restored.do("gm", "rotate-dice", reason="Restored from a backup")
         assert key_drawn(roll(restored, "fresh")) != spent
         assert verify(restored.export().splitlines()).sound
+
+
+def test_rotating_every_campaigns_dice_names_a_damaged_one_and_does_the_rest(table):
+    tables = [table, *(Table.playing(table.host, "softwired") for _ in range(2))]
+    damaged, *sound = sorted(tables, key=lambda each: each.id)
+    drop_guards(database := table.host.database)
+    run_sql(database, f"UPDATE {{log}} SET state = x'00' WHERE originator_id = 'log/{damaged.id}'")
+    result = nightledger(database, "rotate-dice", "--reason", "Monday's backup")
+    assert result.exit_code == 1
+    assert "new dice keys: 2." in result.output
+    assert f"campaign {damaged.id}" in result.output
+    for each in sound:
+        assert "Monday's backup" in " ".join(summaries(each.items("eve", "commits")[-1]))
 
 
 def test_a_backup_that_cannot_be_made_says_why_and_leaves_nothing(table, tmp_path):
@@ -107,9 +124,16 @@ def test_postgresql_is_restored_from_a_dump_with_its_tokens_and_guards(own_postg
             run_sql(url, "TRUNCATE {log}")
 
 
-def test_a_campaign_moves_from_sqlite_to_postgresql_with_its_hashes_and_sheets(table, postgres):
+def test_a_campaign_moves_from_sqlite_to_postgresql_with_its_hashes_and_sheets(
+    table, postgres, tmp_path
+):
     old = Evening(table.host, ["softwired"], seed=3).play(40).table
+    file = tmp_path / "campaign.ndjson"
+    nightledger(old.host.database, "export", old.id, "--output", file)
+    made = json.loads(nightledger(postgres, "import", file, "--json").output)
+    ana = nightledger(postgres, "token", made["id"], "--seat", "ana").output.strip()
     with Host(postgres) as host:
-        new = Table.founded(host, host.request("POST", "/v1/imports", content=old.export()))
-        assert new.export().splitlines()[1:-1] == old.export().splitlines()[1:]
-        assert game_views(new, "gm") == game_views(old, "gm")
+        new = Table(host, made["id"], {"gm": made["token"], "ana": ana})
+        assert new.export().splitlines()[1:-2] == old.export().splitlines()[1:]
+        for seat in new.tokens:
+            assert game_views(new, seat) == game_views(old, seat)

@@ -27,10 +27,10 @@ def children_of(parent):
 
 def eventually(condition, seconds=60):
     """Wait for a function to return something true, and return that."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (found := condition()):
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.05)
+        assert (waited := time.monotonic() - started) < seconds, "It never happened."
+        time.sleep(0.02 + waited / 20)
     return found
 
 
