@@ -3,6 +3,8 @@
 import json
 import logging
 import os
+import pwd
+import runpy
 import signal
 import socket
 import subprocess
@@ -16,6 +18,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from typer.testing import CliRunner
 
+from api import settings
 from api.cli import app
 from api.logs import JsonFormatter
 from tests.operations.rolling import is_unavailable, labels_of, roll
@@ -51,6 +54,15 @@ def test_a_database_that_cannot_be_reached_is_named_without_its_password():
     assert "hunter2" not in line
 
 
+def test_an_account_with_no_home_can_still_start(monkeypatch):
+    def no_such_user(uid):
+        raise KeyError(uid)
+
+    monkeypatch.setattr(os, "environ", {})
+    monkeypatch.setattr(pwd, "getpwuid", no_such_user)
+    assert runpy.run_path(settings.__file__)["DEFAULT_DATABASE"] == "nightledger.db"
+
+
 def test_a_server_killed_in_mid_play_comes_back_with_all_that_it_acknowledged(tmp_path):
     with Host(str(tmp_path / "log.db")) as host:
         evening = Evening(host, ["softwired"], seed=8).play(40)
@@ -61,7 +73,7 @@ def test_a_server_killed_in_mid_play_comes_back_with_all_that_it_acknowledged(tm
             for number in count():
                 acknowledged.append(roll(table, f"{name}-{number}").json())
 
-    with Server(host.database) as server, ThreadPoolExecutor() as threads:
+    with Server(host.database, "--log-level", "warning") as server, ThreadPoolExecutor() as threads:
         table = evening.table
         table.host = server
         sheets = game_views(evening.play(10).table, "ana")
@@ -78,6 +90,7 @@ def test_a_server_killed_in_mid_play_comes_back_with_all_that_it_acknowledged(tm
         assert sheets["softwired/characters"]
         assert game_views(table, "ana") == sheets
         assert roll(table, "and on").json()["position"] == len(stored) + 1
+        assert log_of(server) == []
 
 
 def test_the_command_line_beside_a_server_kills_a_token_and_its_open_stream(location):

@@ -29,7 +29,8 @@ def eventually(condition, seconds=60):
     """Wait for a function to return something true, and return that."""
     started = time.monotonic()
     while not (found := condition()):
-        assert (waited := time.monotonic() - started) < seconds, "It never happened."
+        waited = time.monotonic() - started
+        assert waited < seconds, "It never happened."
         time.sleep(0.02 + waited / 20)
     return found
 
