@@ -14,6 +14,7 @@ from api.http.openapi.serving import openapi_json
 from api.http.pace import Paces
 from api.http.routes import OPERATIONS
 from api.http.serving import routes, unrouted
+from api.http.shortcut import with_shortcut
 from api.http.stream.streams import Streams
 from api.settings import Settings
 from engine.campaigns import Campaigns
@@ -42,5 +43,6 @@ def create_app(
         openapi_config=None,
         logging_config=None,
     )
+    app.asgi_handler = with_shortcut(app.asgi_handler, OPERATIONS, services)
     app.state.services = services
     return app

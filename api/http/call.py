@@ -56,7 +56,7 @@ class Call:
         self.operation, self.services = operation, services
         self.campaigns = services.campaigns
         self.reply_headers: dict[str, str] = {}
-        self._scope, self._receive = scope, receive
+        self.scope, self._receive = scope, receive
         self._headers = dict(scope["headers"])
 
     def header(self, name: str) -> str | None:
@@ -65,7 +65,7 @@ class Call:
 
     @property
     def address(self) -> str:
-        client = self._scope.get("client")
+        client = self.scope.get("client")
         return client[0] if client else ""
 
     async def admit(self) -> None:
@@ -96,7 +96,7 @@ class Call:
             raise UNAUTHENTICATED.because("This server needs its operator's key in Operator-Key.")
 
     async def find_campaign(self, *, current: bool) -> Campaign:
-        id = self._scope["path_params"]["campaign"].strip()
+        id = self.scope["path_params"]["campaign"].strip()
         if not CAMPAIGN_ID.fullmatch(id):
             raise NOT_FOUND.because("There is no such campaign.")
         return await (self.campaigns.current(id) if current else self.campaigns.cached(id))
@@ -147,7 +147,7 @@ class Call:
 
     def _query_string(self) -> dict[str, str]:
         found: dict[str, str] = {}
-        if text := self._scope["query_string"]:
+        if text := self.scope["query_string"]:
             for name, value in parse_qsl(text.decode("latin-1"), keep_blank_values=True):
                 if name in found:
                     raise INVALID.because(f"The query gives `{name[:100]}` twice.")
@@ -156,6 +156,6 @@ class Call:
 
     def _path_value(self, name: str, into: Any) -> Any:
         try:
-            return shape(self._scope["path_params"][name], into, path=name, from_text=True)
+            return shape(self.scope["path_params"][name], into, path=name, from_text=True)
         except Refusal as refusal:
             raise NOT_FOUND.because(f"There is no such thing: {refusal.detail}") from None

@@ -61,8 +61,7 @@ class Observed:
         await self._app(scope, receive, observe)
 
     def _record(self, scope: Any, id: str, status: int, code: str, seconds: float) -> None:
-        handler, method = scope.get("route_handler"), scope["method"]
-        operation = (handler and handler.name) or "other"
+        method, operation = scope["method"], scope["state"].get("operation", "other")
         metrics.request_meter(operation, status, code, method == "GET")(seconds)
         if status >= 500 or (self._logs_all and operation not in _PROBES):
             level, ms = "error" if status >= 500 else "info", round(seconds * 1000, 1)

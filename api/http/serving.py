@@ -11,13 +11,14 @@ from litestar.exceptions import HTTPException
 from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
 from litestar.response.streaming import ASGIStreamingResponse
+from litestar.types import ASGIApp, Receive, Scope, Send
 from msgspec import json
 
 from api.http import problems
 from api.http.call import Call, Services
 from api.http.etags import etag, is_cached
 from api.http.operation import Download, Operation
-from engine.refusals import NOT_FOUND, UNREADABLE, Refusal
+from engine.refusals import DAMAGED, NOT_FOUND, UNAVAILABLE, UNREADABLE, Refusal
 
 logger = logging.getLogger(__name__)
 
@@ -40,30 +41,31 @@ def _path(operation: Operation) -> str:
 
 
 def _options(path: str, allowed: list[str]) -> HTTPRouteHandler:
-    async def handle() -> ASGIResponse:
-        return ASGIResponse(status_code=204, headers={"allow": ", ".join(allowed)})
+    async def handle() -> ASGIApp:
+        return _whole(204, {"allow": ", ".join(allowed)})
 
     return HTTPRouteHandler(path, http_method="OPTIONS", status_code=200)(handle)
 
 
 def _route(operation: Operation, services: Services) -> HTTPRouteHandler:
     # Handlers read the raw request: Litestar's own parsing is laxer than this API promises to be.
-    async def handle(request: Request[Any, Any, Any]) -> ASGIResponse:
-        call = Call(operation, services, request.scope, request.receive)
-        try:
-            return await _answer(call)
-        except Refusal as refusal:
-            return _refuse(refusal)
+    async def handle(request: Request[Any, Any, Any]) -> ASGIApp:
+        return await reply_to(Call(operation, services, request.scope, request.receive))
 
-    return HTTPRouteHandler(
-        _path(operation),
-        http_method=operation.method,
-        name=operation.id,
-        status_code=200,
-    )(handle)
+    return HTTPRouteHandler(_path(operation), http_method=operation.method, status_code=200)(handle)
 
 
-async def _answer(call: Call) -> ASGIResponse:
+async def reply_to(call: Call) -> ASGIApp:
+    call.scope["state"]["operation"] = call.operation.id
+    try:
+        return await _answer(call)
+    except Refusal as refusal:
+        return _refuse(refusal)
+    except Exception as error:
+        return _refuse(_fault(error))
+
+
+async def _answer(call: Call) -> ASGIApp:
     await call.admit()
     operation, headers = call.operation, call.reply_headers
     headers |= _COMMON_HEADERS
@@ -71,7 +73,7 @@ async def _answer(call: Call) -> ASGIResponse:
         headers["etag"] = etag(call.campaign.state.hash or "", call.actor.seat.id)
         headers["vary"] = "Authorization"
         if is_cached(call.header("if-none-match"), headers["etag"]):
-            return ASGIResponse(status_code=304, headers=headers)
+            return _whole(304, headers)
     try:
         reply = await operation.handle(call)
     except Refusal as refusal:
@@ -81,7 +83,7 @@ async def _answer(call: Call) -> ASGIResponse:
             await call.catch_up()
         raise
     if reply is None:
-        return ASGIResponse(status_code=204, headers=headers)
+        return _whole(204, headers)
     if isinstance(reply, ASGIResponse):
         return reply
     if isinstance(reply, Download):
@@ -90,19 +92,35 @@ async def _answer(call: Call) -> ASGIResponse:
         return ASGIStreamingResponse(
             iterator=reply.chunks, media_type=reply.media_type, headers=headers
         )
-    return ASGIResponse(body=json.encode(reply), status_code=operation.status, headers=headers)
+    return _whole(operation.status, headers, json.encode(reply))
 
 
-def _refuse(refusal: Refusal) -> ASGIResponse:
-    if refusal.grounds.kind in ("broken", "unavailable"):
+def _refuse(refusal: Refusal) -> ASGIApp:
+    if refusal.grounds in (DAMAGED, UNAVAILABLE):
         logger.error("%s (%s)", refusal.detail, refusal.__cause__)
     problem = problems.problem(refusal)
-    return ASGIResponse(
-        body=json.encode(problem),
-        status_code=problem.status,
-        media_type=problems.MEDIA_TYPE,
-        headers=_COMMON_HEADERS | problems.problem_headers(refusal),
-    )
+    headers = _COMMON_HEADERS | problems.problem_headers(refusal)
+    return _whole(problem.status, headers, json.encode(problem), problems.MEDIA_TYPE)
+
+
+def _whole(
+    status: int, headers: dict[str, str], body: bytes = b"", media_type: str = "application/json"
+) -> ASGIApp:
+    """A reply that is sent in one piece."""
+    encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+    if body:
+        encoded += (b"content-type", media_type.encode()), (b"content-length", b"%d" % len(body))
+
+    async def reply(scope: Scope, receive: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "status": status, "headers": encoded})
+        await send({"type": "http.response.body", "body": body, "more_body": False})
+
+    return reply
+
+
+def _fault(error: Exception) -> Refusal:
+    logger.error("A request failed.", exc_info=error)
+    return problems.INTERNAL.because("The operator's log has the cause.")
 
 
 def unrouted(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
@@ -116,8 +134,7 @@ def unrouted(request: Request[Any, Any, Any], error: Exception) -> Response[byte
         case HTTPException(status_code=405):
             refusal = problems.WRONG_METHOD.because(f"This route does not take {request.method}.")
         case _:
-            logger.error("A request failed.", exc_info=error)
-            refusal = problems.INTERNAL.because("The operator's log has the cause.")
+            refusal = _fault(error)
     problem = problems.problem(refusal)
     return Response(
         json.encode(problem),

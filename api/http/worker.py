@@ -1,5 +1,6 @@
 """What each process of `nightledger serve` runs."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -21,6 +22,10 @@ def create_worker() -> Observed:
     settings = Settings.from_environment()
     store = Store(database_at(settings.database), metrics.count_appends)
     app = Observed(create_app(settings, store=store))
+    # What is loaded by now lives for good. And a command makes few cycles but many objects, most
+    # of which go when it does, so the default of a collection every 700 is mostly wasted.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
     logger.info("Worker %d has started.", os.getpid())
     return app
 

@@ -29,7 +29,7 @@ _CONTAINERS: dict[type, tuple[type[inspect.Type], ...]] = {
 
 def shape(value: Any, into: type[T], *, path: str = "", from_text: bool = False) -> T:
     """`from_text` is for query strings, where `"5"` is the only way to write 5."""
-    tidied = _tidy(value, _info(into), path, 0)  # type: ignore[arg-type]
+    tidied = _tidy(value, _info(into), path, 0) if value != {} else value  # type: ignore[arg-type]
     try:
         shaped = msgspec.convert(tidied, into, strict=not from_text)
     except msgspec.ValidationError as error:
@@ -46,6 +46,7 @@ def shape(value: Any, into: type[T], *, path: str = "", from_text: bool = False)
 
 
 _info = cache(inspect.type_info)
+_compiled = cache(re.compile)
 
 
 @cache
@@ -56,13 +57,12 @@ def _fields(struct: type) -> dict[str, inspect.Type]:
 
 
 def _tidy(value: Any, info: inspect.Type, path: str, depth: int) -> Any:
-    if isinstance(value, float):
-        return int(value) if value.is_integer() else value
-    if not isinstance(value, str | dict | list):
-        return value
+    if (takers := _CONTAINERS.get(type(value))) is None:
+        return int(value) if type(value) is float and value.is_integer() else value
     if depth > _DEEPEST:
         raise _wrong(path, "is nested too deeply.")
-    info = _expected(value, info)
+    if type(info) not in takers:
+        info = _expected(value, info)
     if isinstance(value, str):
         return _tidy_text(value, info, path)
     most = getattr(info, "max_length", None)
@@ -115,10 +115,12 @@ def _tidy_mapping(
 
 
 def _tidy_text(text: str, info: inspect.Type, path: str) -> str:
-    if found := _UNSTORABLE.search(text):
+    if not text.isprintable() and (found := _UNSTORABLE.search(text)):
         what = "a NUL character" if found[0] == "\x00" else "a lone surrogate (half a character)"
         raise _wrong(path, f"holds {what}. Remove it.")
     if isinstance(info, inspect.LiteralType):
+        if text in info.values:
+            return text
         words = [str(word) for word in info.values]
         if (word := text.strip().lower()) not in words:
             hint = suggestion(word, words)
@@ -128,7 +130,7 @@ def _tidy_text(text: str, info: inspect.Type, path: str) -> str:
         is_id = info.pattern == SLUG_PATTERN
         text = text.strip().lower() if is_id else text
         # msgspec searches for the pattern, and so lets `$` match before a final newline.
-        if not re.fullmatch(info.pattern, text):
+        if not _compiled(info.pattern).fullmatch(text):
             form = "1 to 64 of a-z, 0-9, - and _, starting with a letter or digit"
             raise _wrong(path, f"cannot be '{text[:100]}'. Use {form if is_id else info.pattern}.")
     return text

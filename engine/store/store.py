@@ -38,7 +38,7 @@ class Store:
         self._waiting.append((rows, done))
         if self._writing is None:
             self._writing = asyncio.create_task(self._write_waiting())
-        await asyncio.shield(done)
+        await done
 
     async def read(
         self,
@@ -81,6 +81,8 @@ class Store:
             errors = await asyncio.wrap_future(writing)
             self._observe(errors, perf_counter() - started)
             for (_, done), error in zip(group, errors, strict=True):
+                if done.cancelled():
+                    continue
                 if error is None:
                     done.set_result(None)
                 else:
