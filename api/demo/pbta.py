@@ -54,5 +54,5 @@ async def play(table: DemoTable) -> None:
         await table.do(seat, "pbta/write-link", character=character, target=target, text=text)
     # One short of a hit, and left open: Bex can help, or Ash can spend his influence.
     await table.do(
-        "ana", "pbta/manipulate", 2, 4, character="ash", target="fixer", intent="Double the fee"
+        "ana", "pbta/manipulate", 2, 4, character="ash", target="fixer", label="Double the fee"
     )

@@ -44,7 +44,7 @@ async def play(table: DemoTable) -> None:
     )
     await table.do(
         "gm",
-        "shades/create-npc",
+        "shades/add-npc",
         id="warden",
         name="Market warden",
         competences={"guns": 1, "hacking": 2},
@@ -61,6 +61,6 @@ async def play(table: DemoTable) -> None:
     await roll("ana", "hack", 5, 4, 4, **iris, **attack, then="upgrade drone")
     await roll("ana", "roll", 6, 3, 1, **iris, competence="guns", combat=True, then="hacking")
     await roll("ben", "roll", 4, 2, 1, **rook, competence="driving", combat=True, then="ar")
-    await table.do("gm", "shades/harm", **rook, damage=2, note="Thrown against the dashboard")
+    await table.do("gm", "shades/harm", **rook, damage=2, reason="Thrown against the dashboard")
     await roll("ben", "roll", 3, 3, 2, 1, **rook, competence="brawling", combat=True)
     await table.do("gm", "end-session")

@@ -8,10 +8,10 @@ from msgspec.structs import asdict
 
 from engine.dice.events import RollAdjusted
 from engine.events import Event, one_line
-from engine.rulesets.shades.actions import ActionRolled, notation_for
 from engine.rulesets.shades.backlashes import EFFECTS
 from engine.rulesets.shades.health import BOXES, Status, status_at
 from engine.rulesets.shades.results import OUTCOMES, SUCCESSES, ActionSettled
+from engine.rulesets.shades.rolling import ActionRolled, notation_for
 from engine.rulesets.shades.scenes import ends_with_scene
 from engine.rulesets.shades.state import (
     Backlash,

@@ -110,7 +110,7 @@ def test_loaded_programs_must_fit_and_are_swapped_between_runs(home):
     home.jack_in()
     home.no(".jacked_in", "ana", "load-programs", **wren, programs=["drill"])
     home.no(".jacked_in", "ana", "install-program", **wren, program="oilskin")
-    home.no(".not_working", "ana", "run-program", run="job", program="drill")
+    home.no(".cannot_run", "ana", "run-program", run="job", program="drill")
     home.ana("run-program", run="job", program="auger")
 
 

@@ -88,7 +88,7 @@ def test_a_fortress_defends_with_its_best_protection_that_still_runs(net):
 
 def test_raising_a_program_or_running_a_utility_takes_the_action_and_no_roll(net):
     assert net.play("shield")["rolls"] == []
-    net.no(".no_action", "ana", "run-program", run="job", program="copier")
+    net.no(".no_action_left", "ana", "run-program", run="job", program="copier")
     net.turn()
     net.no(".already_raised", "ana", "run-program", run="job", program="shield")
     net.no(".not_running", "ana", "stop-program", run="job", program="cloak")
@@ -105,7 +105,7 @@ def test_the_highest_layer_takes_each_hit_until_all_are_down(net):
         net.turn()
     assert net.bank("ana")["breached"]
     assert net.bank()["integrity"] == 15
-    net.no(".nothing_left", "ana", "run-program", run="job", program="drill")
+    net.no(".target_out", "ana", "run-program", run="job", program="drill")
 
 
 def test_a_fortress_at_no_integrity_crashes_and_its_ice_stops_until_it_is_repaired(net):
@@ -115,8 +115,8 @@ def test_a_fortress_at_no_integrity_crashes_and_its_ice_stops_until_it_is_repair
     assert net.bank("ana")["crashed"]
     assert all(each["stopped"] for each in net.bank("ana")["programs"])
     assert net.turn()["rolls"] == []
-    net.no(".not_working", "gm", "run-program", run="job", program="wasp")
-    net.no(".nothing_left", "ana", "run-program", run="job", program="spike")
+    net.no(".cannot_run", "gm", "run-program", run="job", program="wasp")
+    net.no(".target_out", "ana", "run-program", run="job", program="spike")
     net.gm("end-run", run="job")
     assert net.bank()["integrity"] == 0
     net.gm("repair-fortress", fortress="bank")
@@ -144,8 +144,8 @@ def test_a_damaged_program_runs_and_is_limited_at_its_current_str(net):
     assert (bonuses(reply["rolls"][0])["STR"], result(reply)) == (2, ("success", 2, 2))
     net.play("gargoyle", 9, 2, target="drill")
     net.turn()
-    net.no(".not_working", "ana", "run-program", run="job", program="drill")
-    net.no(".nothing_left", "gm", "run-program", run="job", program="gargoyle", target="drill")
+    net.no(".cannot_run", "ana", "run-program", run="job", program="drill")
+    net.no(".target_out", "gm", "run-program", run="job", program="gargoyle", target="drill")
 
 
 def test_programs_that_no_longer_fit_unload_at_their_owners_pick(net):
@@ -156,7 +156,7 @@ def test_programs_that_no_longer_fit_unload_at_their_owners_pick(net):
     net.choose("ana", "lamp")
     assert net.items("gm", "pending") == []
     assert [net.sheet()["deck"][key] for key in ("memory", "memory_used")] == [8, 8]
-    net.no(".not_working", "ana", "run-program", run="job", program="lamp")
+    net.no(".cannot_run", "ana", "run-program", run="job", program="lamp")
 
 
 def test_the_end_of_the_run_restores_memory_and_so_withdraws_the_choice(net):
@@ -188,12 +188,12 @@ def test_detection_finds_the_runner_and_raises_the_alarm(net):
 
 def test_an_id_that_two_owners_share_needs_the_owner_named(net):
     net.gm("install-ice", fortress="bank", program=program("drill", "intrusion", 2))
-    net.no(".ambiguous", "gm", "run-program", run="job", program="drill")
+    net.no(".ambiguous_program", "gm", "run-program", run="job", program="drill")
     net.play("drill", 9, 2, actor="bank")
     assert net.sheet()["deck"]["firewall"] == 3
     net.joined_by("sable")
     cut = {"run": "job", "program": "saw", "target": "drill"}
-    net.no(".ambiguous", "ana", "run-program", **cut)
+    net.no(".ambiguous_program", "ana", "run-program", **cut)
     net.ana("run-program", 9, 2, **cut, target_owner="bank")
     assert net.bank()["programs"][-1]["stopped"]
     net.turn()

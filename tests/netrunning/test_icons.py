@@ -35,7 +35,7 @@ def test_a_look_shows_no_target_and_only_the_first_is_free(net):
     assert (roll.get("target"), roll.get("outcome"), net.run()["has_action"]) == (None, None, True)
     net.ana("notice", 6, run="job")
     assert "gargoyle" in net.in_sight()
-    net.no(".no_action", "ana", "notice", run="job")
+    net.no(".no_action_left", "ana", "notice", run="job")
 
 
 def test_an_obvious_icon_needs_no_roll_and_a_fumble_finds_nothing(net):
@@ -62,7 +62,7 @@ def test_detection_that_beats_a_fortress_reveals_its_hidden_icons(net):
 
 def test_an_icon_once_found_can_be_attacked_and_is_known_on_the_next_run(net):
     net.gm("reveal-icon", run="job", program="gargoyle")
-    net.no(".not_hidden", "gm", "reveal-icon", run="job", program="gargoyle")
+    net.no(".icon_not_hidden", "gm", "reveal-icon", run="job", program="gargoyle")
     net.gm("end-run", run="job")
     net.jack_in("again")
     net.ana("run-program", 9, 2, run="again", program="saw", target="gargoyle")

@@ -24,7 +24,7 @@ def test_a_point_takes_eight_hours_and_never_during_a_run(home):
 
 
 def test_work_that_is_dropped_keeps_the_points_that_were_done(home):
-    home.no(".no_work", "ana", "stop-work", **WREN)
+    home.no(".not_at_work", "ana", "stop-work", **WREN)
     home.ana("mod-deck", **WREN, stat="speed", points=3)
     home.wait(hours=23)
     home.ana("stop-work", **WREN)

@@ -32,7 +32,7 @@ def test_the_dead_and_the_crashed_leave_the_net_and_can_be_brought_back(net):
     net.override("runner", fate="dead")
     assert net.run()["status"] == "flatlined"
     net.override("runner", fate=None, deck={"integrity_damage": 6})
-    net.no(".not_working", "ana", "start-run", runner="wren", fortress="bank")
+    net.no(".cannot_run", "ana", "start-run", runner="wren", fortress="bank")
     net.override("runner", deck={"integrity_damage": 0})
     net.jack_in("again")
 

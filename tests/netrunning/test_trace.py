@@ -104,7 +104,7 @@ def test_a_traced_runner_plays_on_and_nothing_refills_or_drains(home):
     home.turn()
     assert ticks(jump(home, 2)) == []
     assert (home.run()["status"], value(home)) == ("active", 0)
-    home.no(".nothing_left", "gm", "run-program", run="job", program="hound")
+    home.no(".target_out", "gm", "run-program", run="job", program="hound")
 
 
 def test_the_table_may_have_a_traced_runner_cut_off(net):
@@ -155,7 +155,7 @@ def test_a_players_runner_has_one_free_trace_attempt_a_turn(net):
     net.ana("run-program", 9, 2, **attempt)
     assert net.run("gm", "sable")["trace"]["value"] == 16
     assert net.run()["has_action"]
-    net.no(".no_action", "ana", "run-program", **attempt)
+    net.no(".no_action_left", "ana", "run-program", **attempt)
     assert net.turn()["rolls"] == []
     net.ana("run-program", **attempt)
 

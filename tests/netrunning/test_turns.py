@@ -18,9 +18,9 @@ def test_initiative_is_rolled_once_after_the_trace_value(home):
 
 def test_a_runner_has_one_action_in_a_turn_of_one_second(net):
     net.ana("jump", run="job", ldl="night-market")
-    assert "1 action a turn" in net.no(".no_action", "ana", "log-off", run="job")["detail"]
-    net.no(".no_action", "ana", "jump", run="job", ldl="night-market")
-    net.no(".no_action", "gm", "run-program", run="job", program="drill")
+    assert "1 action a turn" in net.no(".no_action_left", "ana", "log-off", run="job")["detail"]
+    net.no(".no_action_left", "ana", "jump", run="job", ldl="night-market")
+    net.no(".no_action_left", "gm", "run-program", run="job", program="drill")
     [passed] = events(net.turn(), "table.time_passed")
     assert (passed["after"], net.run()["turn"], net.run()["has_action"]) == (1, 2, True)
 
@@ -31,7 +31,7 @@ def test_the_runs_in_a_fortress_share_its_turns_and_its_actions(net):
     net.joined_by("ash", "ben", fortress="mill")
     for run in ("job", "tallow", "job"):
         net.play("eye", run=run)
-    problem = net.no(".no_action", "gm", "run-program", run="tallow", program="eye")
+    problem = net.no(".no_action_left", "gm", "run-program", run="tallow", program="eye")
     assert "3 Actions a turn" in problem["detail"]
     net.turn(run="tallow")
     assert [net.run(id=id)["turn"] for id in ("job", "tallow", "ash")] == [2, 2, 1]

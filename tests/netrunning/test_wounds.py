@@ -83,4 +83,4 @@ def test_wounds_outlast_the_run_until_the_gm_heals_them(net):
     net.gm("heal", runner="wren", boxes=4, stats={"int": 9})
     sheet = net.sheet()
     assert (sheet["wounds"]["boxes"], sheet["stats"]["int"], sheet["stunned"]) == (3, 8, False)
-    net.no(".no_save", "ana", "roll-saves", runner="wren")
+    net.no(".no_save_owed", "ana", "roll-saves", runner="wren")

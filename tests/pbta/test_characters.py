@@ -47,8 +47,8 @@ def test_gear_and_anything_else_is_bought_with_cred_that_the_character_has(story
     story.cannot("pbta.not_enough_cred", "gain-gear", gear=gun, price=6)
     story.act("gain-gear", gear=gun, price=3)
     story.cannot("id_taken", "gain-gear", gear=gun)
-    story.cannot("pbta.not_enough_cred", "spend-cred", amount=3, what="a bribe")
-    story.act("spend-cred", amount=2, what="a bribe")
+    story.cannot("pbta.not_enough_cred", "spend-cred", amount=3, reason="a bribe")
+    story.act("spend-cred", amount=2, reason="a bribe")
     assert (story.sheet()["cred"], story.sheet()["harm"]) == (0, 2)
     story.act("drop-gear", gear="gun")
     assert story.sheet()["gear"] == []

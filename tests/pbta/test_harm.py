@@ -112,7 +112,7 @@ def test_cyberware_breaks_until_repaired_and_the_mc_says_which_if_there_are_seve
     story.choose("gm", "cyberware")
     story.choose("gm", "arm")
     assert (story.gear("eyes")["broken"], story.sheet()["harm"]) == (False, 1)
-    story.cannot("pbta.not_damaged", "repair", gear="eyes")
+    story.cannot("pbta.nothing_to_repair", "repair", gear="eyes")
     wounded(story, WEAK)
     story.choose("gm", "cyberware")
     assert story.gear("eyes")["broken"]
@@ -141,7 +141,7 @@ def test_a_lost_body_part_stays_lost_and_being_out_of_action_ends_with_the_scene
 
 @pytest.mark.parametrize(("total", "pick"), [(STRONG, 1), (WEAK, 2)])
 def test_heal_up_needs_a_wound_and_a_hit_heals_one(story, total, pick):
-    story.cannot("pbta.no_wounds", "heal-up")
+    story.cannot("pbta.nothing_to_heal", "heal-up")
     story.set(wounds=2)
     story.make("heal-up", total)
     assert (story.health(), story.owed()) == ((3, 1), [("gm", "picks", pick)])
@@ -176,7 +176,7 @@ def test_a_professional_costs_one_cred_and_what_is_unpaid_is_a_debt(story):
         assert (story.sheet()["cred"], story.sheet()["debt"]) == (0, debt)
     story.cannot("pbta.not_enough_cred", "pay-debt")
     for earned, left in ((1, (0, 1)), (4, (3, 0))):
-        story.mc("earn-cred", character="ash", amount=earned, what="a run")
+        story.mc("earn-cred", character="ash", amount=earned, reason="a run")
         story.act("pay-debt")
         assert (story.sheet()["cred"], story.sheet()["debt"]) == left
     story.cannot("pbta.no_debt", "pay-debt")

@@ -98,8 +98,17 @@ def test_the_mc_spends_an_npcs_influence_from_the_list_for_pcs(story):
     npc = {"npc": "fixer", "target": "ash"}
     roll = story.roll("friday-night-firefight", STRONG, target="fixer")
     story.refused("forbidden", "ana", "pbta/spend-npc-influence", **npc, use="offer")
-    story.refused("pbta.wrong_use", "gm", "pbta/spend-npc-influence", **npc, use="falter")
-    story.refused("pbta.wrong_use", "gm", "pbta/spend-npc-influence", **npc, use="boost", roll=roll)
+    story.refused(
+        "pbta.wrong_use_of_influence", "gm", "pbta/spend-npc-influence", **npc, use="falter"
+    )
+    story.refused(
+        "pbta.wrong_use_of_influence",
+        "gm",
+        "pbta/spend-npc-influence",
+        **npc,
+        use="boost",
+        roll=roll,
+    )
     story.mc("spend-npc-influence", **npc, use="hinder", roll=roll)
     story.mc("spend-npc-influence", **npc, use="harm")
     story.act("settle")
@@ -117,15 +126,15 @@ def test_influence_is_refused_where_the_rules_do_not_allow_it(story):
     hers = story.roll("manipulate", WEAK, "bex", target="fixer")
     for code, target, use, roll in (
         ("pbta.roll_not_open", "fixer", "boost", settled),
-        ("pbta.wrong_use", "bex", "boost", mine),
-        ("pbta.wrong_use", "fixer", "boost", hers),
-        ("pbta.wrong_use", "bex", "hinder", hers),
-        ("pbta.wrong_use", "fixer", "manipulate", mine),
-        ("pbta.wrong_use", "fixer", "harm", mine),
-        ("pbta.wrong_use", "bex", "manipulate", mine),
-        ("pbta.wrong_use", "bex", "falter", None),
-        ("pbta.wrong_use", "fixer", "offer", None),
-        ("pbta.wrong_use", "fixer", "hold_steady", None),
+        ("pbta.wrong_use_of_influence", "bex", "boost", mine),
+        ("pbta.wrong_use_of_influence", "fixer", "boost", hers),
+        ("pbta.wrong_use_of_influence", "bex", "hinder", hers),
+        ("pbta.wrong_use_of_influence", "fixer", "manipulate", mine),
+        ("pbta.wrong_use_of_influence", "fixer", "harm", mine),
+        ("pbta.wrong_use_of_influence", "bex", "manipulate", mine),
+        ("pbta.wrong_use_of_influence", "bex", "falter", None),
+        ("pbta.wrong_use_of_influence", "fixer", "offer", None),
+        ("pbta.wrong_use_of_influence", "fixer", "hold_steady", None),
         ("invalid", "fixer", "boost", None),
         ("invalid", "fixer", "falter", mine),
     ):

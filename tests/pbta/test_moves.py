@@ -56,7 +56,7 @@ def test_by_option_read_a_person_rolls_empathy(host):
     story = Story.begun(host, read_a_person_stat="empathy")
     [roll] = story.act("read-a-person", target="fixer")["rolls"]
     assert roll["modifiers"] == [{"label": "Empathy", "value": 0}]
-    assert story.get("eve", "pbta/catalogue/read-a-person")["stat"] == "empathy"
+    assert story.get("eve", "pbta/move-definitions/read-a-person")["stat"] == "empathy"
 
 
 @pytest.mark.parametrize(("total", "asked"), [(STRONG, ["danger", "tool"]), (WEAK, ["danger"])])
@@ -72,7 +72,7 @@ def test_the_held_plus_one_waits_to_be_claimed_does_not_stack_and_ends_with_the_
     def total(**body):
         return story.act("act-under-pressure", 3, 3, **body)["rolls"][0]["total"]
 
-    story.cannot("pbta.nothing_held", "hacking", acting_on_answers=True)
+    story.cannot("pbta.no_plus_one_held", "hacking", acting_on_answers=True)
     story.roll("check-out-the-scene", WEAK)
     assert total(acting_on_answers=True) == 8
     assert total() == 7
@@ -80,7 +80,7 @@ def test_the_held_plus_one_waits_to_be_claimed_does_not_stack_and_ends_with_the_
     story.make("check-out-the-scene", STRONG)
     assert total(acting_on_answers=True) == total(acting_on_answers=True) == 8
     story.do("gm", "end-scene")
-    story.cannot("pbta.nothing_held", "hacking", acting_on_answers=True)
+    story.cannot("pbta.no_plus_one_held", "hacking", acting_on_answers=True)
 
 
 @pytest.mark.parametrize("sense", ["eyes", "ears"])
@@ -238,7 +238,7 @@ TAIL = {
 
 def test_a_custom_move_is_catalogued_and_plays_like_any_other(story):
     story.mc("define-move", **TAIL)
-    catalogue = story.items("eve", "pbta/catalogue")
+    catalogue = story.items("eve", "pbta/move-definitions")
     assert (len(catalogue), [each["id"] for each in catalogue if each["custom"]]) == (14, ["tail"])
     story.act("custom-move", 4, 4, move="tail", settle=True)
     assert story.sheet()["experience"] == 1

@@ -189,7 +189,7 @@ def test_a_retcon_keeps_help_and_influence_and_the_roll_answers_to_both_ids(stor
     ids = {"old": old["rolls"][0]["id"]}
     story.weigh_in(ids["old"], STRONG)
     story.act("spend-influence", target="fixer", use="boost", roll=ids["old"])
-    meant = {"character": "ash", "target": "fixer", "intent": "Double the fee"}
+    meant = {"character": "ash", "target": "fixer", "label": "Double the fee"}
     story.do("gm", "retcon", position=old["position"], command=meant, reason="Say what for")
     ids["new"] = story.sheet()["open_roll"]
     assert ids["new"] != ids["old"]
@@ -198,7 +198,7 @@ def test_a_retcon_keeps_help_and_influence_and_the_roll_answers_to_both_ids(stor
     story.weigh_in(ids[name_it_by], STRONG, "interfere", "cy")
     story.act("spend-influence", target="fixer", use="manipulate", roll=ids[name_it_by])
     move = story.move(ids[name_it_by])
-    assert (move["id"], move["intent"]) == (ids["new"], "Double the fee")
+    assert (move["id"], move["label"]) == (ids["new"], "Double the fee")
     assert [each["character"] for each in move["tries"]] == ["bex", "cy"]
     for adjusted in (move, story.get("eve", f"rolls/{ids['new']}")):
         assert [each["total"] for each in adjusted["adjustments"]] == [6, 7, 5, 8]

@@ -107,9 +107,9 @@ def _mend(game, pc, other, npc):
     yield _roll(game, pc, "heal-up")
     yield _set(other, conditions={"untreated": None}, cred=0)
     yield _gm("treat", character=other["id"], price=1)
-    yield _gm("earn-cred", character=other["id"], amount=5, what="a job")
+    yield _gm("earn-cred", character=other["id"], amount=5, reason="a job")
     yield _as(game, other, "pay-debt")
-    yield _as(game, other, "spend-cred", amount=1, what="noodles")
+    yield _as(game, other, "spend-cred", amount=1, reason="noodles")
     yield _as(game, pc, "take-it-easy")
 
 

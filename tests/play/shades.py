@@ -17,7 +17,7 @@ def next_move(game):
         return Move("gm", "end-scene", {})
     kinds = {each["kind"] for each in sheet["backlashes"]}
     if "trace" in kinds and game.chance(0.4):
-        return _gm("resolve-trace", sheet, note="They lose the trail.")
+        return _gm("resolve-trace", sheet, reason="They lose the trail.")
     moves = {_roll: 8, _hack: 4, _refresh: 1, _describe: 1, _health: 2, _override: 6, _options: 1}
     return game.weighted(moves | {_clear: 3 if kinds & {"hack", "virus"} else 0})(
         game, sheet, sheets
@@ -40,7 +40,7 @@ def _create(game, npc):
         "upgrades": [{"name": game.id("Implant")}],
     }
     if npc:
-        return Move("gm", "shades/create-npc", body)
+        return Move("gm", "shades/add-npc", body)
     return Move(game.player(), "shades/create-character", body)
 
 

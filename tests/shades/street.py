@@ -24,7 +24,7 @@ class Street(Table):
         street = cls.playing(host, "shades")
         street.do("ana", "shades/create-character", **IRIS)
         street.do("ben", "shades/create-character", **ROOK)
-        street.do("gm", "shades/create-npc", **WARDEN)
+        street.do("gm", "shades/add-npc", **WARDEN)
         return street
 
     def roll(self, competence, *faces, then=(), **body):

@@ -45,7 +45,7 @@ def test_the_gm_resolves_a_trace(street):
     virus = street.sheet()["backlashes"][0]["id"]
     street.refused("forbidden", "ana", resolve, character="iris")
     street.refused("shades.wrong_backlash", "gm", resolve, character="iris", backlash=virus)
-    street.do("gm", resolve, character="iris", note="Drones arrive.")
+    street.do("gm", resolve, character="iris", reason="Drones arrive.")
     assert street.backlashes() == [("virus", "tech")]
 
 

@@ -53,11 +53,11 @@ def test_ids_are_not_used_twice(street):
 
 
 def test_only_the_gm_makes_an_npc_which_has_any_ratings(street):
-    street.refused("forbidden", "ana", "shades/create-npc", **build(40, 7))
-    street.do("gm", "shades/create-npc", **build(40, 7, id="titan"))
+    street.refused("forbidden", "ana", "shades/add-npc", **build(40, 7))
+    street.do("gm", "shades/add-npc", **build(40, 7, id="titan"))
     assert (street.sheet("titan")["npc"], street.rating("guns", "titan")) == (True, 40)
     vast = {f"skill-{n}": 100 for n in range(11)}
-    street.refused("shades.illegal_build", "gm", "shades/create-npc", name="AI", competences=vast)
+    street.refused("shades.illegal_build", "gm", "shades/add-npc", name="AI", competences=vast)
 
 
 def test_each_point_is_a_connection_that_can_be_named_from_the_start(street):

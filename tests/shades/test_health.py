@@ -52,10 +52,12 @@ def test_the_gm_may_let_toughness_go(street):
 
 def test_a_character_who_is_out_cannot_act_until_healed(street):
     harm(street, 6)
-    street.refused("shades.out", "ana", "shades/roll", character="iris", competence="tech")
-    street.refused("shades.out", "ana", "shades/refresh", character="iris")
+    street.refused(
+        "shades.out_of_action", "ana", "shades/roll", character="iris", competence="tech"
+    )
+    street.refused("shades.out_of_action", "ana", "shades/refresh", character="iris")
     street.refused("forbidden", "ana", "shades/heal", character="iris", damage=1)
     street.do("gm", "shades/heal", character="iris", damage=9)
     assert street.sheet()["health"]["damage"] == 0
     street.roll("tech", 5)
-    street.refused("shades.unhurt", "gm", "shades/heal", character="iris", damage=1)
+    street.refused("shades.nothing_to_heal", "gm", "shades/heal", character="iris", damage=1)

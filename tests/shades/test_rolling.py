@@ -85,7 +85,7 @@ def test_a_likely_misspelling_costs_no_roll(street):
 
 def test_a_full_sheet_takes_no_more_competences(street):
     competences = {f"skill-{n}": 0 for n in range(100)}
-    street.do("gm", "shades/create-npc", id="sage", name="Sage", competences=competences)
+    street.do("gm", "shades/add-npc", id="sage", name="Sage", competences=competences)
     street.refused("limit_reached", "gm", "shades/roll", character="sage", competence="art")
 
 

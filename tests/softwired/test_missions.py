@@ -45,7 +45,7 @@ def test_an_optional_objective_opens_only_after_success(crew, door, loot):
 )
 def test_a_plan_that_cannot_be_played_is_refused(crew, objectives, complaint):
     body = {"title": "Job", "stakes": STAKES, "objectives": objectives}
-    problem = crew.refused("softwired.bad_plan", "gm", "softwired/plan-mission", **body)
+    problem = crew.refused("softwired.illegal_plan", "gm", "softwired/plan-mission", **body)
     assert complaint in problem["detail"]
 
 

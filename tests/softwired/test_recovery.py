@@ -35,7 +35,7 @@ def test_a_pep_talk_needs_another_character(crew, partner):
 @pytest.mark.parametrize("method", ["intimacy", "sex"])
 def test_a_table_can_turn_intimate_recovery_off(host, method):
     crew = Crew.gathered(host, intimate_recovery="off")
-    crew.refused("softwired.method_off", "ana", RECOVER, character="kit", method=method)
+    crew.refused("softwired.recovery_method_off", "ana", RECOVER, character="kit", method=method)
 
 
 def test_each_dose_rolls_cool_and_then_hours_without_a_connection(crew):

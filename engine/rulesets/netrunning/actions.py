@@ -1,7 +1,7 @@
 """A runner has one action a turn, and a fortress its Actions."""
 
 from engine.events import GMS, Entry
-from engine.rulesets.netrunning.guards import NO_ACTION, has_action
+from engine.rulesets.netrunning.guards import NO_ACTION_LEFT, has_action
 from engine.rulesets.netrunning.state import (
     Allowance,
     Ctx,
@@ -61,7 +61,7 @@ def take_action(actor: Party, ctx: Ctx) -> Entry:
     if isinstance(actor, Fortress):
         if actor.actions_used >= actor.actions:
             detail = f"{actor.name} has {actor.actions} Actions a turn, and has used them all."
-            raise NO_ACTION.because(detail)
+            raise NO_ACTION_LEFT.because(detail)
         return count_actions(actor, actor.actions_used + 1)
     assert actor.run is not None
     has_action(ctx.state, actor.run, ctx)

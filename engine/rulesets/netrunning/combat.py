@@ -16,7 +16,7 @@ from engine.rulesets.netrunning.intel import look_around, others, spot, unnotice
 from engine.rulesets.netrunning.memory import fit_memory
 from engine.rulesets.netrunning.mods import wear
 from engine.rulesets.netrunning.rigs import Program, ProgramClass
-from engine.rulesets.netrunning.rolls import Effort, attack_with, defend, fumbled, margin_between
+from engine.rulesets.netrunning.rolling import Effort, attack_with, defend, fumbled, margin_between
 from engine.rulesets.netrunning.state import (
     Ctx,
     FortressId,

@@ -8,7 +8,7 @@ from engine.rulesets.netrunning.guards import has_action, under_way
 from engine.rulesets.netrunning.intel import look_around
 from engine.rulesets.netrunning.memory import fit_memory
 from engine.rulesets.netrunning.rigs import Rig
-from engine.rulesets.netrunning.rolls import roll_under
+from engine.rulesets.netrunning.rolling import roll_under
 from engine.rulesets.netrunning.state import (
     RUN,
     Ctx,

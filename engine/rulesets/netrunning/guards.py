@@ -8,7 +8,7 @@ STUNNED = Grounds("blocked", "netrunning.stunned", "The runner is stunned")
 JACKED_IN = Grounds("blocked", "netrunning.jacked_in", "The runner is on a run")
 AT_WORK = Grounds("blocked", "netrunning.at_work", "The runner is working on a mod")
 RUN_OVER = Grounds("blocked", "netrunning.run_over", "The run has ended")
-NO_ACTION = Grounds("blocked", "netrunning.no_action", "No action is left this turn")
+NO_ACTION_LEFT = Grounds("blocked", "netrunning.no_action_left", "No action is left this turn")
 
 
 def alive(state: Netrunning, runner: str, ctx: Ctx) -> None:
@@ -53,4 +53,4 @@ def has_action(state: Netrunning, run: str, ctx: Ctx) -> None:
     conscious(state, run, ctx)
     if "action" in state.runs[run].spent:
         name = state.runs[run].name
-        raise NO_ACTION.because(f"A runner has 1 action a turn, and {name} has used it.")
+        raise NO_ACTION_LEFT.because(f"A runner has 1 action a turn, and {name} has used it.")

@@ -9,7 +9,7 @@ from engine.rulesets.netrunning.actions import spend
 from engine.rulesets.netrunning.guards import conscious, has_action, under_way
 from engine.rulesets.netrunning.intel import spot, unnoticed
 from engine.rulesets.netrunning.rigs import Detail, IconDetail
-from engine.rulesets.netrunning.rolls import fumbled, roll_action, skill_bonus, stat_bonus
+from engine.rulesets.netrunning.rolling import fumbled, roll_action, skill_bonus, stat_bonus
 from engine.rulesets.netrunning.state import RUN, Ctx, Netrunning, NetrunningEvent, RunId
 
 FORTRESS_DETAIL: dict[Detail, int] = {
@@ -28,7 +28,9 @@ ICON_DETAIL: dict[IconDetail, int] = {
     "superrealistic": 8,
 }
 
-NOT_HIDDEN = Grounds("blocked", "netrunning.not_hidden", "No such icon is hidden from the runner")
+ICON_NOT_HIDDEN = Grounds(
+    "blocked", "netrunning.icon_not_hidden", "No such icon is hidden from the runner"
+)
 
 
 class Looked(NetrunningEvent, frozen=True):
@@ -102,5 +104,5 @@ def reveal_icon(state: Netrunning, command: RevealIcon, ctx: Ctx) -> Events:
     if not found:
         ids = ", ".join(program.id for program in hidden.values()) or "none"
         detail = f"The icons still hidden from {run.name} are: {ids}."
-        raise NOT_HIDDEN.because(detail, field="program")
+        raise ICON_NOT_HIDDEN.because(detail, field="program")
     yield from spot(run, ctx, icons=found)

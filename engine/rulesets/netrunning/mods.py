@@ -12,7 +12,7 @@ from engine.rulesets.netrunning.builds import DECK_RANGES
 from engine.rulesets.netrunning.guards import idle
 from engine.rulesets.netrunning.memory import fit_memory
 from engine.rulesets.netrunning.rigs import MODDED_WALLS, DeckStat, Rig
-from engine.rulesets.netrunning.rolls import Effort, natural_one
+from engine.rulesets.netrunning.rolling import Effort, natural_one
 from engine.rulesets.netrunning.state import (
     RUNNER,
     Ctx,
@@ -31,8 +31,8 @@ A_POINT = 8 * HOUR
 MOST_STRENGTH = 10
 
 MODS_OFF = Grounds("blocked", "netrunning.mods_off", "This table plays without mods")
-NO_ROOM = Grounds("blocked", "netrunning.mod_limit", "The mod would go over a limit")
-NO_WORK = Grounds("blocked", "netrunning.no_work", "The runner is not working on a mod")
+MOD_LIMIT = Grounds("blocked", "netrunning.mod_limit", "The mod would go over a limit")
+NOT_AT_WORK = Grounds("blocked", "netrunning.not_at_work", "The runner is not working on a mod")
 
 Points = Annotated[int, Meta(ge=1, le=100)]
 
@@ -134,7 +134,7 @@ def _mods_allowed(state: Netrunning, ctx: Ctx) -> None:
 def _require_room(points: int, room: int, rule: str) -> None:
     if points > room:
         detail = f"{rule}, which leaves room for {max(0, room)} more, not {points}."
-        raise NO_ROOM.because(detail, field="points")
+        raise MOD_LIMIT.because(detail, field="points")
 
 
 class ModProgram(Command, frozen=True):
@@ -197,7 +197,7 @@ def mod_deck(state: Netrunning, command: ModDeck, ctx: Ctx) -> Events:
     values = {"power": rig.modded_power, "speed": rig.modded_speed, "memory": rig.modded_memory}
     values |= dict(zip(MODDED_WALLS.values(), rig.modded_walls, strict=False))
     if stat not in values:
-        raise NO_ROOM.because(f"{runner.name}'s deck has only one wall layer.", field="stat")
+        raise MOD_LIMIT.because(f"{runner.name}'s deck has only one wall layer.", field="stat")
     what = stat.partition("_")[0]
     most = DECK_RANGES[what][1]
     _require_room(command.points, most - values[stat], f"A deck's {what} goes up to {most}")
@@ -215,7 +215,7 @@ class StopWork(Command, frozen=True):
 
 def _at_work(state: Netrunning, runner: str, ctx: Ctx) -> None:
     if not state.runners[runner].work:
-        raise NO_WORK.because(f"{state.runners[runner].name} is not working on a mod.")
+        raise NOT_AT_WORK.because(f"{state.runners[runner].name} is not working on a mod.")
 
 
 @command(

@@ -7,11 +7,11 @@ from engine.ruleset import Command, Rolling, command
 from engine.rulesets.netrunning.actions import spend, take_action
 from engine.rulesets.netrunning.builds import RAISABLE
 from engine.rulesets.netrunning.combat import attack, run_of
-from engine.rulesets.netrunning.guards import NO_ACTION, conscious, has_action, under_way
+from engine.rulesets.netrunning.guards import NO_ACTION_LEFT, conscious, has_action, under_way
 from engine.rulesets.netrunning.intel import look_around, spot, unnoticed
 from engine.rulesets.netrunning.memory import require_unloaded
 from engine.rulesets.netrunning.rigs import Program, Rig
-from engine.rulesets.netrunning.rolls import ACTIONS
+from engine.rulesets.netrunning.rolling import ACTIONS
 from engine.rulesets.netrunning.state import (
     RUN,
     Ctx,
@@ -28,7 +28,7 @@ from engine.rulesets.netrunning.state import (
     whose,
 )
 from engine.rulesets.netrunning.targets import (
-    NOTHING_LEFT,
+    TARGET_OUT,
     Aim,
     program_meant,
     require_working,
@@ -166,7 +166,7 @@ def _attempt_trace(actor: Party, program: Program, aim: Aim, run: Run, ctx: Ctx)
     """The GM's tracers keep at it. A player's runner has one attempt a turn."""
     seen = ctx.seen.runners.get(aim.runner or "")
     if seen and seen.run and ctx.seen.runs[seen.run].traced:
-        raise NOTHING_LEFT.because(f"{seen.name} has already been traced.", field="target")
+        raise TARGET_OUT.because(f"{seen.name} has already been traced.", field="target")
     if own_run := run_of(actor, ctx):
         conscious(ctx.state, own_run.id, ctx)
     if isinstance(actor, Fortress) or ctx.table.seats[actor.seat].role == "gm":
@@ -177,7 +177,7 @@ def _attempt_trace(actor: Party, program: Program, aim: Aim, run: Run, ctx: Ctx)
             yield TracersSet(run.fortress, program.name, True, (*tracers, tracer)).to(GMS)
     elif own_run:
         if "trace_attempt" in own_run.spent:
-            raise NO_ACTION.because(
+            raise NO_ACTION_LEFT.because(
                 f"A runner has 1 trace attempt a turn, and {actor.name}'s is used."
             )
         yield spend(own_run, "trace_attempt")

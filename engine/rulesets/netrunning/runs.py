@@ -19,7 +19,7 @@ from engine.rulesets.netrunning.ids import claim
 from engine.rulesets.netrunning.intel import look_around
 from engine.rulesets.netrunning.memory import require_unloaded
 from engine.rulesets.netrunning.mods import wear
-from engine.rulesets.netrunning.rolls import (
+from engine.rulesets.netrunning.rolling import (
     Effort,
     better_stat,
     front_wall,
@@ -46,7 +46,7 @@ from engine.rulesets.netrunning.state import (
     Trace,
     runner_id,
 )
-from engine.rulesets.netrunning.targets import NOT_WORKING, require_working
+from engine.rulesets.netrunning.targets import CANNOT_RUN, require_working
 from engine.rulesets.netrunning.trace import TraceSet, drain_for_failure, start_protocols
 
 JUMP_DIFFICULTY = 10
@@ -129,7 +129,7 @@ def _ready(state: Netrunning, id: str, ctx: Ctx) -> None:
     runner = state.runners[id]
     require_unloaded(runner, ctx)
     if runner.rig.crashed:
-        raise NOT_WORKING.because(f"{runner.name}'s deck has no integrity, and will not start.")
+        raise CANNOT_RUN.because(f"{runner.name}'s deck has no integrity, and will not start.")
 
 
 @command(

@@ -7,9 +7,11 @@ from engine.rulesets.netrunning.intel import everything, icon_of
 from engine.rulesets.netrunning.rigs import Program
 from engine.rulesets.netrunning.state import Ctx, Icon, Intel, Party, Run, runner_id
 
-AMBIGUOUS = Grounds("illegal", "netrunning.ambiguous", "More than one program has that id")
-NOT_WORKING = Grounds("blocked", "netrunning.not_working", "The program cannot be run")
-NOTHING_LEFT = Grounds("blocked", "netrunning.nothing_left", "The target is already down")
+AMBIGUOUS_PROGRAM = Grounds(
+    "illegal", "netrunning.ambiguous_program", "More than one program has that id"
+)
+CANNOT_RUN = Grounds("blocked", "netrunning.cannot_run", "The program or the deck cannot run")
+TARGET_OUT = Grounds("blocked", "netrunning.target_out", "The target is already down")
 
 
 class Aim(NamedTuple):
@@ -41,17 +43,17 @@ def program_meant(run: Run, id: str, actor: str | None, ctx: Ctx) -> tuple[Party
     owners = owners or [each for each in parties if id in each.rig.programs]
     if len(owners) > 1:
         ids = " or ".join(f"'{each.id}'" for each in owners)
-        raise AMBIGUOUS.because(f"Say whose '{id}' it is: `actor` is {ids}.", field="actor")
+        raise AMBIGUOUS_PROGRAM.because(f"Say whose '{id}' it is: `actor` is {ids}.", field="actor")
     return owners[0], owners[0].rig.programs[id]
 
 
 def require_working(party: Party, program: Program, field: str = "program") -> None:
     if party.rig.crashed:
-        raise NOT_WORKING.because(f"{party.name} has crashed, and runs nothing.", field=field)
+        raise CANNOT_RUN.because(f"{party.name} has crashed, and runs nothing.", field=field)
     if not program.loaded:
-        raise NOT_WORKING.because(f"{program.name} is not loaded.", field=field)
+        raise CANNOT_RUN.because(f"{program.name} is not loaded.", field=field)
     if not program.current:
-        raise NOT_WORKING.because(f"{program.name} is at STR 0, and has stopped.", field=field)
+        raise CANNOT_RUN.because(f"{program.name} is at STR 0, and has stopped.", field=field)
 
 
 def take_aim(
@@ -92,9 +94,9 @@ def _at_program(
     icon, *rest = (icon for icon in icons if icon.id == target)
     if rest:
         detail = f"More than one '{target}' is in sight. Say whose with `target_owner`."
-        raise AMBIGUOUS.because(detail, field="target_owner")
+        raise AMBIGUOUS_PROGRAM.because(detail, field="target_owner")
     if icon.stopped:
-        raise NOTHING_LEFT.because(f"{icon.name} is not running.", field="target")
+        raise TARGET_OUT.because(f"{icon.name} is not running.", field="target")
     return Aim(icon.runner, icon.id)
 
 
@@ -103,6 +105,6 @@ def _require_open_to(program: Program, fortress: Intel) -> None:
         detail = f"A program of class {program.kind} needs a runner as its `target`."
         raise INVALID.because(detail, field="target")
     if program.kind == "intrusion" and fortress.breached:
-        raise NOTHING_LEFT.because("The fortress's walls are already breached.", field="target")
+        raise TARGET_OUT.because("The fortress's walls are already breached.", field="target")
     if program.kind == "anti_system" and fortress.crashed:
-        raise NOTHING_LEFT.because("The fortress has already crashed.", field="target")
+        raise TARGET_OUT.because("The fortress has already crashed.", field="target")

@@ -11,7 +11,7 @@ from engine.ruleset import Command, Rolling, command
 from engine.rulesets.netrunning.endings import jack_out
 from engine.rulesets.netrunning.guards import JACKED_IN, alive
 from engine.rulesets.netrunning.rigs import Stat
-from engine.rulesets.netrunning.rolls import roll_under
+from engine.rulesets.netrunning.rolling import roll_under
 from engine.rulesets.netrunning.state import (
     BOXES_A_LEVEL,
     MORTAL,
@@ -31,7 +31,7 @@ _BODY_TYPES = (2, 4, 7, 9, 10)
 """The highest BODY for each BTM."""
 
 NOT_DYING = Grounds("blocked", "netrunning.not_dying", "The runner is not dying")
-NO_SAVE = Grounds("blocked", "netrunning.no_save", "The runner owes no save")
+NO_SAVE_OWED = Grounds("blocked", "netrunning.no_save_owed", "The runner owes no save")
 
 Boxes = Annotated[int, Meta(ge=0, le=1_000)]
 StatPoints = Annotated[dict[Stat, Annotated[int, Meta(ge=0, le=30)]], Meta(max_length=3)]
@@ -207,7 +207,7 @@ def _owes_saves(state: Netrunning, id: str, ctx: Ctx) -> None:
     if runner.run:
         raise JACKED_IN.because(f"{runner.name} is on a run, where each turn rolls the saves.")
     if not runner.stunned and death_save(runner) is None:
-        raise NO_SAVE.because(f"{runner.name} is neither stunned nor dying.")
+        raise NO_SAVE_OWED.because(f"{runner.name} is neither stunned nor dying.")
 
 
 @command(

@@ -1,4 +1,4 @@
-"""The basic moves, as data. Their commands, their rules and the catalogue all read from here."""
+"""The basic moves, as data. Their commands, their rules and their view all read from here."""
 
 from collections.abc import Mapping
 from typing import Literal

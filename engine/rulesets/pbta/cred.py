@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from engine.events import EVERYONE, Entry, Events
-from engine.fields import Name
+from engine.fields import Reason
 from engine.refusals import Grounds
 from engine.ruleset import Command, command
 from engine.rulesets.pbta.state import CHARACTER, Character, CharacterId, Consequence, Ctx, Pbta
@@ -24,12 +24,12 @@ class CredChanged(Consequence, frozen=True):
     name: str
     before: int
     after: int
-    what: str
+    reason: str
 
     def summary(self) -> str:
         amount, change = abs(self.after - self.before), f"({self.before} → {self.after})"
         verb = "earns" if self.after > self.before else "pays"
-        return f"{self.name} {verb} {amount} Cred for {self.what} {change}."
+        return f"{self.name} {verb} {amount} Cred for {self.reason} {change}."
 
     def evolve(self, state: Pbta) -> Pbta:
         return state.with_character(self.character, cred=self.after)
@@ -51,20 +51,20 @@ class DebtChanged(Consequence, frozen=True):
         return state.with_character(self.character, debt=self.after)
 
 
-def earn(pc: Character, amount: int, what: str) -> Entry:
-    return CredChanged(pc.id, pc.name, pc.cred, pc.cred + amount, what).to(EVERYONE)
+def earn(pc: Character, amount: int, reason: str) -> Entry:
+    return CredChanged(pc.id, pc.name, pc.cred, pc.cred + amount, reason).to(EVERYONE)
 
 
-def spend(pc: Character, amount: int, what: str, *, field: str) -> Events:
+def spend(pc: Character, amount: int, reason: str, *, field: str) -> Events:
     if amount > pc.cred:
         raise NOT_ENOUGH_CRED.because(f"{pc.name} has {pc.cred} Cred, not {amount}.", field=field)
-    yield from bill(pc, amount, what)
+    yield from bill(pc, amount, reason)
 
 
-def bill(pc: Character, amount: int, what: str, roll: str | None = None) -> Events:
+def bill(pc: Character, amount: int, reason: str, roll: str | None = None) -> Events:
     """A bill cannot be refused: whatever goes unpaid is a debt."""
     if paid := min(amount, pc.cred):
-        yield CredChanged(pc.id, pc.name, pc.cred, pc.cred - paid, what, roll=roll).to(EVERYONE)
+        yield CredChanged(pc.id, pc.name, pc.cred, pc.cred - paid, reason, roll=roll).to(EVERYONE)
     if unpaid := amount - paid:
         yield DebtChanged(pc.id, pc.name, pc.debt, pc.debt + unpaid, roll=roll).to(EVERYONE)
 
@@ -74,16 +74,16 @@ class EarnCred(Command, frozen=True):
 
     character: CharacterId
     amount: Amount
-    what: Name
-    """What it is for."""
+    reason: Reason
+    """What it is for, such as `a bribe`."""
 
 
 _PAYMENT = {"character": "ash", "amount": 2}
 
 
-@command("earn-cred", EarnCred, who="gm", plays=CHARACTER, example=_PAYMENT | {"what": "the job"})
+@command("earn-cred", EarnCred, who="gm", plays=CHARACTER, example=_PAYMENT | {"reason": "the job"})
 def earn_cred(state: Pbta, command: EarnCred, ctx: Ctx) -> Events:
-    yield earn(state.characters[command.character], command.amount, command.what)
+    yield earn(state.characters[command.character], command.amount, command.reason)
 
 
 class SpendCred(EarnCred, frozen=True):
@@ -91,11 +91,11 @@ class SpendCred(EarnCred, frozen=True):
 
 
 @command(
-    "spend-cred", SpendCred, who="player", plays=CHARACTER, example=_PAYMENT | {"what": "a bribe"}
+    "spend-cred", SpendCred, who="player", plays=CHARACTER, example=_PAYMENT | {"reason": "a bribe"}
 )
 def spend_cred(state: Pbta, command: SpendCred, ctx: Ctx) -> Events:
     pc = state.characters[command.character]
-    yield from spend(pc, command.amount, command.what, field="amount")
+    yield from spend(pc, command.amount, command.reason, field="amount")
 
 
 def _can_repay(state: Pbta, character: str, ctx: Ctx) -> None:

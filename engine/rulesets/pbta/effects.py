@@ -6,13 +6,13 @@ from msgspec import convert
 from msgspec.structs import asdict
 
 from engine.events import EVERYONE, Events
-from engine.rulesets.pbta.asking import MC, put_to
 from engine.rulesets.pbta.cred import bill
 from engine.rulesets.pbta.definitions import Effect, Pick
 from engine.rulesets.pbta.experience import mark
 from engine.rulesets.pbta.gear import breaks, working_cyberware
 from engine.rulesets.pbta.health import BodyPartLost, afflict, parts_left, shift_wounds
 from engine.rulesets.pbta.influence import shift_influence
+from engine.rulesets.pbta.prompts import MC, put_to
 from engine.rulesets.pbta.state import Character, CharacterId, Consequence, Ctx, Pbta, Play, count
 from engine.table.choices import ChoiceMade
 

@@ -30,7 +30,7 @@ MOST_GEAR = 100
 BROKEN_DOWN_AT, DESTROYED_AT = 4, 5
 
 BEYOND_REPAIR = Grounds("blocked", "pbta.beyond_repair", "The vehicle is destroyed")
-NOT_DAMAGED = Grounds("blocked", "pbta.not_damaged", "There is nothing to repair")
+NOTHING_TO_REPAIR = Grounds("blocked", "pbta.nothing_to_repair", "There is nothing to repair")
 
 Senses = Annotated[tuple[Sense, ...], Meta(max_length=2)]
 Change = Literal["gains", "breaks", "repairs"]
@@ -157,7 +157,7 @@ def drop_gear(state: Pbta, command: DropGear, ctx: Ctx) -> Events:
 def _has_damaged_gear(state: Pbta, character: str, ctx: Ctx) -> None:
     pc = state.characters[character]
     if not any(each.broken or each.damage for each in pc.gear.values()):
-        raise NOT_DAMAGED.because(f"All of {pc.name}'s gear is in working order.")
+        raise NOTHING_TO_REPAIR.because(f"All of {pc.name}'s gear is in working order.")
 
 
 class Repair(Command, frozen=True):
@@ -183,6 +183,6 @@ def repair(state: Pbta, command: Repair, ctx: Ctx) -> Events:
     if gear.damage >= DESTROYED_AT:
         raise BEYOND_REPAIR.because(f"{gear.name} is destroyed, and past repair.", field="gear")
     if not gear.broken and not gear.damage:
-        raise NOT_DAMAGED.because(f"{gear.name} is in working order.", field="gear")
+        raise NOTHING_TO_REPAIR.because(f"{gear.name} is in working order.", field="gear")
     yield from spend(pc, command.price, f"repairs to {gear.name}", field="price")
     yield GearChanged(pc.id, pc.name, "repairs", replace(gear, broken=False, damage=0)).to(EVERYONE)

@@ -51,10 +51,10 @@ class Harmed(Consequence, frozen=True):
         return state
 
 
-class NpcHurt(Consequence, frozen=True):
+class NpcHarmed(Consequence, frozen=True):
     """An NPC's harm mounts."""
 
-    TYPE = "pbta.npc_hurt"
+    TYPE = "pbta.npc_harmed"
     npc: NpcId
     name: str
     harm_taken: int
@@ -94,7 +94,7 @@ def inflict(
             yield from _wound(victim.id, suffered - victim.vitality, ctx, roll)
     else:
         hurt = replace(victim, harm_taken=victim.harm_taken + suffered)
-        yield NpcHurt(hurt.id, hurt.name, hurt.harm_taken, hurt.out, roll=roll).to(EVERYONE)
+        yield NpcHarmed(hurt.id, hurt.name, hurt.harm_taken, hurt.out, roll=roll).to(EVERYONE)
 
 
 def _wound(character: str, wounds: int, ctx: Ctx, roll: str | None = None) -> Events:

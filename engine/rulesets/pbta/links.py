@@ -4,8 +4,8 @@ from engine.events import EVERYONE, Entry, Events
 from engine.fields import Prose, Slug
 from engine.refusals import LIMIT_REACHED, find
 from engine.ruleset import Command, command
-from engine.rulesets.pbta.asking import put_to
 from engine.rulesets.pbta.experience import mark
+from engine.rulesets.pbta.prompts import put_to
 from engine.rulesets.pbta.state import (
     CHARACTER,
     AnyoneId,

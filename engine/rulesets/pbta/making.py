@@ -23,13 +23,13 @@ from engine.rulesets.pbta.state import (
     someone_else,
 )
 
-NOTHING_HELD = Grounds("blocked", "pbta.nothing_held", "The character holds no +1")
+NO_PLUS_ONE_HELD = Grounds("blocked", "pbta.no_plus_one_held", "The character holds no +1")
 
 
 class Attempt(Rolling, frozen=True, kw_only=True):
     character: CharacterId
-    intent: Name | None = None
-    """What the character is trying to do, for the record."""
+    label: Name | None = None
+    """What the character is doing, for the ledger."""
     acting_on_answers: bool = False
     """Claim the +1 held from Check Out The Scene. It is not used up."""
 
@@ -101,9 +101,9 @@ def attempt(
     if command.acting_on_answers:
         if not pc.held_plus_one:
             detail = f"{pc.name} holds no +1. It takes a hit on Check Out The Scene, in this scene."
-            raise NOTHING_HELD.because(detail, field="acting_on_answers")
+            raise NO_PLUS_ONE_HELD.because(detail, field="acting_on_answers")
         modifiers.append(Modifier("acting on the answers", 1))
-    return (yield from roll_move(move, pc.id, modifiers, ctx, intent=command.intent, **details))
+    return (yield from roll_move(move, pc.id, modifiers, ctx, label=command.label, **details))
 
 
 def make(

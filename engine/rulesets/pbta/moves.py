@@ -38,8 +38,8 @@ TARGET_OUT = Grounds("blocked", "pbta.target_out", "The target is out of the fig
 
 manipulate = plain(MANIPULATE, Targeting, target="fixer")
 staredown = plain(STAREDOWN, Targeting, target="fixer")
-act_under_pressure = plain(ACT_UNDER_PRESSURE, Making, intent="Jump the gap")
-hacking = plain(HACKING, Making, intent="Open the loading door")
+act_under_pressure = plain(ACT_UNDER_PRESSURE, Making, label="Jump the gap")
+hacking = plain(HACKING, Making, label="Open the loading door")
 
 
 @move_command(READ_A_PERSON, Targeting, target="fixer")
@@ -81,7 +81,7 @@ class Scouring(Making, frozen=True, kw_only=True):
     """The contact, whom the basis `links` needs."""
 
 
-@move_command(LEGWORK, Scouring, basis="cred", cred=2, intent="Find a clean van")
+@move_command(LEGWORK, Scouring, basis="cred", cred=2, label="Find a clean van")
 def legwork(state: Pbta, command: Scouring, ctx: Ctx) -> Events:
     pc = state.characters[command.character]
     if command.cred and command.basis != "cred":

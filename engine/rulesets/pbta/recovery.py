@@ -10,7 +10,7 @@ from engine.rulesets.pbta.making import Making, make, move_command
 from engine.rulesets.pbta.state import CHARACTER, CharacterId, Cred, Ctx, Pbta
 from engine.table.time import HOUR, TimePassed
 
-NO_WOUNDS = Grounds("blocked", "pbta.no_wounds", "The character has no wound to heal")
+NOTHING_TO_HEAL = Grounds("blocked", "pbta.nothing_to_heal", "The character has no wound to heal")
 UNTREATED = Grounds("blocked", "pbta.untreated", "The character needs a professional first")
 NOTHING_TO_TREAT = Grounds("blocked", "pbta.nothing_to_treat", "The character needs no treatment")
 REST_UNCHANGED = Grounds("blocked", "pbta.rest_unchanged", "The character is doing that already")
@@ -19,7 +19,9 @@ REST_UNCHANGED = Grounds("blocked", "pbta.rest_unchanged", "The character is doi
 def _can_heal(state: Pbta, character: str, ctx: Ctx) -> None:
     pc = state.characters[character]
     if not pc.wounds:
-        raise NO_WOUNDS.because(f"Heal Up needs a wound, and {pc.name} has none left to heal.")
+        raise NOTHING_TO_HEAL.because(
+            f"Heal Up needs a wound, and {pc.name} has none left to heal."
+        )
     if "untreated" in pc.conditions:
         raise UNTREATED.because(f"{pc.name} missed on Heal Up, and must be treated to try again.")
 

@@ -51,7 +51,7 @@ class MoveMade(PbtaEvent, frozen=True, kw_only=True):
     name: str
     target: AnyoneId | None
     target_name: str | None
-    intent: str | None
+    label: str | None
     harm: int | None
     """In a firefight, what the roller's weapon deals."""
     question: str | None
@@ -61,9 +61,9 @@ class MoveMade(PbtaEvent, frozen=True, kw_only=True):
 
     def summary(self) -> str:
         target = f" on {self.target_name}" if self.target else ""
-        intent = f" (“{self.intent}”)" if self.intent else ""
+        label = f" (“{self.label}”)" if self.label else ""
         result = f"{self.total}, {BAND_NAMES[self.band]}"
-        return f"{self.name} rolls {self.move_name}{target}{intent}: {result}."
+        return f"{self.name} rolls {self.move_name}{target}{label}: {result}."
 
     def evolve(self, state: Pbta) -> Pbta:
         play = Play(self.roll, self.move, self.character, self.target, self.harm, self.question)
@@ -100,7 +100,7 @@ def roll_move(
     ctx: Ctx,
     *,
     target: str | None = None,
-    intent: str | None = None,
+    label: str | None = None,
     harm: int | None = None,
     question: str | None = None,
 ) -> Generator[Entry, None, OpenRoll]:
@@ -110,9 +110,13 @@ def roll_move(
         yield from stop_resting(pc)
     if move not in (HEAL_UP, TAKE_WOUNDS):
         _warn_of_conditions(move, pc, ctx)
-    label = move.name + (f": {intent}" if intent else "")
     roll = ctx.roll(
-        "2d6", label, to=EVERYONE, modifiers=modifiers, character=pc.id, outcome=band_of
+        "2d6",
+        f"{move.name}: {label}" if label else move.name,
+        to=EVERYONE,
+        modifiers=modifiers,
+        character=pc.id,
+        outcome=band_of,
     )
     yield MoveMade(
         roll=roll.id,
@@ -122,7 +126,7 @@ def roll_move(
         name=pc.name,
         target=target,
         target_name=ctx.state.who(target).name if target else None,
-        intent=intent,
+        label=label,
         harm=harm,
         question=question,
         total=roll.total,

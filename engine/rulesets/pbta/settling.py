@@ -7,13 +7,13 @@ from engine.events import EVERYONE, Entry, Events
 from engine.fields import RollId
 from engine.refusals import Grounds
 from engine.ruleset import Command, command
-from engine.rulesets.pbta.asking import MC, put_to
 from engine.rulesets.pbta.basic_moves import TAKE_WOUNDS, moves_in
 from engine.rulesets.pbta.definitions import BAND_NAMES, Ask, Band, Chooser, Move, Result, band_of
 from engine.rulesets.pbta.effects import HoldChanged, apply, can_apply
 from engine.rulesets.pbta.experience import mark
 from engine.rulesets.pbta.health import relieve
 from engine.rulesets.pbta.influence import shift_extra_harm
+from engine.rulesets.pbta.prompts import MC, put_to
 from engine.rulesets.pbta.state import CHARACTER, CharacterId, Ctx, OpenRoll, Pbta, PbtaEvent, Play
 from engine.table.choices import owed
 from engine.table.time import SceneEnded

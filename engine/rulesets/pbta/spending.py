@@ -7,7 +7,6 @@ from engine.events import EVERYONE, Events
 from engine.fields import Name, RollId
 from engine.refusals import INVALID, Grounds, find
 from engine.ruleset import Command, command
-from engine.rulesets.pbta.asking import put_to
 from engine.rulesets.pbta.basic_moves import (
     COMPLY_OR_REFUSE,
     FRIDAY_NIGHT_FIREFIGHT,
@@ -18,6 +17,7 @@ from engine.rulesets.pbta.experience import mark
 from engine.rulesets.pbta.influence import influence_held, shift_extra_harm, shift_influence
 from engine.rulesets.pbta.making import Making, make
 from engine.rulesets.pbta.moves import FORCED_TO_HOLD_STEADY
+from engine.rulesets.pbta.prompts import put_to
 from engine.rulesets.pbta.rolling import adjust, still_open
 from engine.rulesets.pbta.settling import settle_open_roll
 from engine.rulesets.pbta.state import (
@@ -55,7 +55,7 @@ _PURPOSES: Mapping[Use, str] = {
 }
 
 NO_INFLUENCE = Grounds("blocked", "pbta.no_influence", "That influence is not held")
-WRONG_USE = Grounds("illegal", "pbta.wrong_use", "Influence cannot be used that way")
+WRONG_USE = Grounds("illegal", "pbta.wrong_use_of_influence", "Influence cannot be used that way")
 
 
 class InfluenceSpent(Consequence, frozen=True):
@@ -189,6 +189,6 @@ def take_the_offer(state: Pbta, made: ChoiceMade, ctx: Ctx) -> Events:
 def face_them(state: Pbta, made: ChoiceMade, ctx: Ctx) -> Events:
     if made.picked == ("hold_steady",):
         character, holder, action = str(made.character), made.about["holder"], made.about["action"]
-        roll = Making(character=character, target=str(holder), intent=str(action or "") or None)
+        roll = Making(character=character, target=str(holder), label=str(action or "") or None)
         yield from settle_open_roll(character, ctx)
         yield from make(HOLD_STEADY, roll, ctx)

@@ -27,7 +27,7 @@ NpcId = Annotated[Slug, names("pbta/npcs")]
 AnyoneId = Annotated[Slug, names("pbta/web")]
 GearId = Annotated[Slug, names("pbta/characters/{character}/gear")]
 LinkId = Annotated[Slug, names("pbta/characters/{character}/links")]
-MoveId = Annotated[Slug, names("pbta/catalogue")]
+MoveId = Annotated[Slug, names("pbta/move-definitions")]
 BackgroundId = Annotated[Slug, names("pbta/backgrounds")]
 AdvanceId = Annotated[Slug, names("pbta/advances")]
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from engine.events import EVERYONE, Events
 from engine.refusals import INVALID, find, require_distinct
 from engine.ruleset import Command, command
-from engine.rulesets.pbta.asking import MC, put_to
 from engine.rulesets.pbta.gear import BEYOND_REPAIR, DESTROYED_AT, with_gear
 from engine.rulesets.pbta.harm import inflict
+from engine.rulesets.pbta.prompts import MC, put_to
 from engine.rulesets.pbta.state import (
     CHARACTER,
     AnyoneId,

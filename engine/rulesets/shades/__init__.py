@@ -2,7 +2,6 @@
 
 from engine.ruleset import Ruleset
 from engine.rulesets.shades import (
-    actions,
     attacks,
     backlashes,
     characters,
@@ -12,6 +11,7 @@ from engine.rulesets.shades import (
     overrides,
     prompts,
     results,
+    rolling,
     scenes,
     toughness,
     upgrades,
@@ -28,10 +28,10 @@ SHADES = Ruleset(
     events=ShadesEvent,
     rules=(
         characters.create_character,
-        characters.create_npc,
+        characters.add_npc,
         characters.hand_over,
         connections.describe_connection,
-        actions.roll,
+        rolling.roll,
         hacking.hack,
         hacking.clear_backlash,
         scenes.refresh,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from engine.events import EVERYONE, Entry, Events
-from engine.fields import Prose, RollId
+from engine.fields import Reason, RollId
 from engine.refusals import Grounds, find
 from engine.ruleset import Command, command
 from engine.rulesets.shades.prompts import BACKLASH, Setback, prompt
@@ -109,7 +109,7 @@ class ResolveTrace(Command, frozen=True):
     character: CharacterId
     backlash: BacklashId | None = None
     """Leave it out for their oldest trace."""
-    note: Prose | None = None
+    reason: Reason | None = None
     """What came of it."""
 
 
@@ -119,7 +119,7 @@ class ResolveTrace(Command, frozen=True):
     who="gm",
     plays=CHARACTER,
     needs=_traced,
-    example={"character": "iris", "note": "Two drones reach the roof."},
+    example={"character": "iris", "reason": "Two drones reach the roof."},
 )
 def resolve_trace(state: Shades, command: ResolveTrace, ctx: Ctx) -> Events:
     character = state.characters[command.character]
@@ -128,4 +128,4 @@ def resolve_trace(state: Shades, command: ResolveTrace, ctx: Ctx) -> Events:
     if backlash.kind != "trace":
         detail = f"That backlash is not a trace: it is the {backlash.kind}."
         raise WRONG_BACKLASH.because(detail, field="backlash")
-    yield end_backlash(character, backlash, command.note or "the GM resolves it.")
+    yield end_backlash(character, backlash, command.reason or "the GM resolves it.")

@@ -142,17 +142,17 @@ def create_character(state: Shades, command: CreateCharacter, ctx: Ctx) -> Event
     yield CharacterCreated(sheet.id, sheet).to(EVERYONE)
 
 
-class CreateNpc(CreateCharacter, frozen=True):
-    """Create an NPC with any ratings and upgrades. Everyone can read the sheet."""
+class AddNpc(CreateCharacter, frozen=True):
+    """Add an NPC with any ratings and upgrades. Everyone can read the sheet."""
 
 
 @command(
-    "create-npc",
-    CreateNpc,
+    "add-npc",
+    AddNpc,
     who="gm",
     example={"id": "warden", "name": "Warden", "competences": {"guns": 4, "hacking": 1}},
 )
-def create_npc(state: Shades, command: CreateNpc, ctx: Ctx) -> Events:
+def add_npc(state: Shades, command: AddNpc, ctx: Ctx) -> Events:
     if (points := sum(command.competences.values())) > MOST_CONNECTIONS:
         detail = f"A sheet holds up to {MOST_CONNECTIONS:,} points, not {points:,}."
         raise ILLEGAL_BUILD.because(detail, field="competences")

@@ -6,9 +6,9 @@ from engine.events import Events
 from engine.fields import Slug, names
 from engine.refusals import INVALID, Grounds, find
 from engine.ruleset import command
-from engine.rulesets.shades.actions import CompetenceRoll, attempt
 from engine.rulesets.shades.backlashes import LODGED, WRONG_BACKLASH
 from engine.rulesets.shades.prompts import Action
+from engine.rulesets.shades.rolling import CompetenceRoll, attempt
 from engine.rulesets.shades.scenes import can_act, spend_scene
 from engine.rulesets.shades.state import (
     CHARACTER,

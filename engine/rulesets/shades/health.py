@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from engine.events import EVERYONE, Entry, Events
-from engine.fields import Prose, RollId
+from engine.fields import Reason, RollId
 from engine.refusals import Grounds
 from engine.ruleset import Command, command
 from engine.rulesets.shades.prompts import FIGHTING, TOUGHNESS, Action, prompt
@@ -15,8 +15,8 @@ from engine.table.choices import ChoiceMade, owed, withdraw
 BOXES = 6
 TOUGHNESS_AT = 3
 
-OUT = Grounds("blocked", "shades.out", "The character is out of action")
-UNHURT = Grounds("blocked", "shades.unhurt", "The character has no damage")
+OUT_OF_ACTION = Grounds("blocked", "shades.out_of_action", "The character is out of action")
+NOTHING_TO_HEAL = Grounds("blocked", "shades.nothing_to_heal", "The character has no damage")
 
 Status = Literal["active", "out", "dying"]
 
@@ -28,14 +28,14 @@ class HealthChanged(SheetEvent, frozen=True):
     before: int
     after: int
     status: Status
-    note: str | None
+    reason: str | None
     roll: RollId | None
 
     def summary(self) -> str:
         verb = "heals" if self.after < self.before else "takes"
         change = f"{verb} {abs(self.after - self.before)} damage ({self.before} → {self.after})"
         status = "" if self.status == "active" else f" and is {self.status}"
-        return f"{self.name} {change}{status}" + (f": {self.note}" if self.note else ".")
+        return f"{self.name} {change}{status}" + (f": {self.reason}" if self.reason else ".")
 
     def evolve(self, state: Shades) -> Shades:
         return state.with_character(self.character, damage=self.after)
@@ -50,12 +50,14 @@ def status_at(damage: int) -> Status:
 def standing(state: Shades, character: str, ctx: Ctx) -> None:
     sheet = state.characters[character]
     if (status := status_at(sheet.damage)) != "active":
-        raise OUT.because(f"{sheet.name} is {status}, and cannot act until the GM heals them.")
+        raise OUT_OF_ACTION.because(
+            f"{sheet.name} is {status}, and cannot act until the GM heals them."
+        )
 
 
 def offer_fighting(action: Action, ctx: Ctx) -> Entry:
     character = ctx.state.characters[action.character]
-    question = f"What does the fight cost {character.name}? Pick the damage, and give a note."
+    question = f"What does the fight cost {character.name}? Pick the damage, and give a reason."
     options = {str(damage): f"{damage} damage" for damage in range(BOXES + 2)}
     return prompt(FIGHTING, character, question, options, action, ctx, for_gm=True, needs_text=True)
 
@@ -66,10 +68,12 @@ def take_fighting_consequence(state: Shades, answer: ChoiceMade, ctx: Ctx) -> Ev
 
 
 def _mark(
-    character: Character, boxes: int, note: str | None, ctx: Ctx, roll: str | None = None
+    character: Character, boxes: int, reason: str | None, ctx: Ctx, roll: str | None = None
 ) -> Events:
     before, after = character.damage, max(0, character.damage + boxes)
-    event = HealthChanged(character.id, character.name, before, after, status_at(after), note, roll)
+    event = HealthChanged(
+        character.id, character.name, before, after, status_at(after), reason, roll
+    )
     yield event.to(EVERYONE)
     yield from withdraw_stale_toughness(character.id, ctx)
     if before < TOUGHNESS_AT <= after < BOXES:
@@ -89,7 +93,7 @@ class Harm(Command, frozen=True):
 
     character: CharacterId
     damage: Annotated[int, Meta(ge=1, le=100)]
-    note: Prose | None = None
+    reason: Reason | None = None
 
 
 @command(
@@ -97,15 +101,15 @@ class Harm(Command, frozen=True):
     Harm,
     who="gm",
     plays=CHARACTER,
-    example={"character": "iris", "damage": 2, "note": "A fall from the fire escape"},
+    example={"character": "iris", "damage": 2, "reason": "A fall from the fire escape"},
 )
 def harm(state: Shades, command: Harm, ctx: Ctx) -> Events:
-    yield from _mark(state.characters[command.character], command.damage, command.note, ctx)
+    yield from _mark(state.characters[command.character], command.damage, command.reason, ctx)
 
 
 def _hurt(state: Shades, character: str, ctx: Ctx) -> None:
     if not state.characters[character].damage:
-        raise UNHURT.because(f"{state.characters[character].name} has no damage to heal.")
+        raise NOTHING_TO_HEAL.because(f"{state.characters[character].name} has no damage to heal.")
 
 
 class Heal(Harm, frozen=True):
@@ -118,7 +122,7 @@ class Heal(Harm, frozen=True):
     who="gm",
     plays=CHARACTER,
     needs=_hurt,
-    example={"character": "iris", "damage": 2, "note": "A night at the clinic"},
+    example={"character": "iris", "damage": 2, "reason": "A night at the clinic"},
 )
 def heal(state: Shades, command: Heal, ctx: Ctx) -> Events:
-    yield from _mark(state.characters[command.character], -command.damage, command.note, ctx)
+    yield from _mark(state.characters[command.character], -command.damage, command.reason, ctx)

@@ -1,8 +1,8 @@
 """The toughness roll that the GM may call for at 3 damage. What it decides is the GM's to say."""
 
 from engine.events import Events
-from engine.rulesets.shades.actions import attempt
 from engine.rulesets.shades.prompts import TOUGHNESS_ROLL, Action, prompt
+from engine.rulesets.shades.rolling import attempt
 from engine.rulesets.shades.scenes import last_roll_settled
 from engine.rulesets.shades.state import Ctx, Shades
 from engine.table.choices import ChoiceMade

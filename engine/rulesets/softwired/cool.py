@@ -44,7 +44,9 @@ RECOVERY: Mapping[Cause, tuple[str, str]] = {
     "sleep": ("1d6", "a night's sleep"),
 }
 
-METHOD_OFF = Grounds("blocked", "softwired.method_off", "The table does not use that method")
+METHOD_OFF = Grounds(
+    "blocked", "softwired.recovery_method_off", "The table does not use that method"
+)
 
 
 class CoolChanged(SoftwiredEvent, frozen=True):

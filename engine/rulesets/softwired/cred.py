@@ -32,7 +32,7 @@ class CredChanged(SoftwiredEvent, frozen=True):
     before: int
     after: int
     cause: Literal["mission", "purchase", "roll"]
-    what: str
+    reason: str
     """The mission that paid it, or what it was spent on."""
     character: CharacterId | None = None
     name: str | None = None
@@ -40,21 +40,21 @@ class CredChanged(SoftwiredEvent, frozen=True):
     def summary(self) -> str:
         amount, change = abs(self.after - self.before), f"({self.before} → {self.after})"
         if self.cause == "mission":
-            return f"The crew earns {amount} CRED for “{self.what}” {change}."
-        return f"{self.name} spends {amount} CRED on {self.what} {change}."
+            return f"The crew earns {amount} CRED for “{self.reason}” {change}."
+        return f"{self.name} spends {amount} CRED on {self.reason} {change}."
 
     def evolve(self, state: Softwired) -> Softwired:
         return replace(state, cred=self.after)
 
 
 def spend(
-    punk: Punk, amount: int, cause: Literal["purchase", "roll"], what: str, ctx: Ctx
+    punk: Punk, amount: int, cause: Literal["purchase", "roll"], reason: str, ctx: Ctx
 ) -> Entry:
     cred = ctx.state.cred
     if amount > cred:
         field = "price" if cause == "purchase" else "cred"
         raise NOT_ENOUGH_CRED.because(f"The crew has {cred} CRED, not {amount}.", field=field)
-    return CredChanged(cred, cred - amount, cause, what, punk.id, punk.name).to(EVERYONE)
+    return CredChanged(cred, cred - amount, cause, reason, punk.id, punk.name).to(EVERYONE)
 
 
 class Buy(Command, frozen=True):

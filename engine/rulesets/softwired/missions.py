@@ -30,8 +30,10 @@ from engine.rulesets.softwired.state import (
 )
 from engine.table.choices import owed, waiting_on
 
-ALREADY_PLAYED = Grounds("blocked", "softwired.mission_over", "The mission is over")
-ALREADY_ON_CREW = Grounds("blocked", "softwired.on_crew", "The character is already on the crew")
+MISSION_OVER = Grounds("blocked", "softwired.mission_over", "The mission is over")
+ALREADY_ON_CREW = Grounds(
+    "blocked", "softwired.already_on_crew", "The character is already on the crew"
+)
 
 
 class MissionStarted(SoftwiredEvent, frozen=True):
@@ -110,7 +112,7 @@ def start_mission(state: Softwired, command: StartMission, ctx: Ctx) -> Events:
     require_distinct(command.crew, "crew")
     crew = [find(state.punks, id, "character", field="crew") for id in command.crew]
     if mission.status != "planned":
-        raise ALREADY_PLAYED.because(f"“{mission.title}” has {mission.status}.", field="mission")
+        raise MISSION_OVER.because(f"“{mission.title}” has {mission.status}.", field="mission")
     for punk in crew:
         in_play(state, punk.id, ctx)
     names = tuple(punk.name for punk in crew)

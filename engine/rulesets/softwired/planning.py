@@ -26,7 +26,7 @@ from engine.table.clocks import NOT_SECRET
 
 MOST_OBJECTIVES = 50
 
-BAD_PLAN = Grounds("illegal", "softwired.bad_plan", "The objectives do not make a mission")
+ILLEGAL_PLAN = Grounds("illegal", "softwired.illegal_plan", "The objectives do not make a mission")
 
 Difficulty = Annotated[int, Meta(ge=-1_000, le=1_000)]
 
@@ -174,7 +174,7 @@ def _require_a_way_through(after: Mapping[str, Sequence[str]]) -> None:
 
 
 def _bad(detail: str) -> Refusal:
-    return BAD_PLAN.because(detail, field="objectives")
+    return ILLEGAL_PLAN.because(detail, field="objectives")
 
 
 def _known_part(plan: Mapping[str, Objective], known: Container[str]) -> dict[str, Objective]:

@@ -1,4 +1,4 @@
-"""The sheets, the web, the rolled moves and the catalogue of a cyberpunk PbtA game."""
+"""The sheets, the web, the rolled moves and the definitions of a cyberpunk PbtA game."""
 
 from typing import Any
 
@@ -41,7 +41,7 @@ VIEWS: tuple[View[Any], ...] = (
         name="web", noun="cast member", doc=Knot, items=lambda sight: sight.state.cast, show=knot
     ),
     Collection(
-        name="catalogue",
+        name="move-definitions",
         noun="move definition",
         doc=Move,
         items=lambda sight: moves_in(sight.state),

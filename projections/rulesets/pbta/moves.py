@@ -61,7 +61,7 @@ class RolledMove(Struct, frozen=True, kw_only=True):
     name: str
     character: str
     target: str | None
-    intent: str | None
+    label: str | None
     first_total: int
     adjustments: list[MoveAdjustment]
     total: int
@@ -92,7 +92,7 @@ def rolled_move(made: MoveMade, later: Sequence[Event[Any]]) -> RolledMove:
         name=made.move_name,
         character=made.character,
         target=made.target,
-        intent=made.intent,
+        label=made.label,
         first_total=made.total,
         adjustments=[MoveAdjustment(e.label, e.total) for e in each(RollAdjusted, while_open)],
         total=latest.total,

@@ -17,12 +17,12 @@ const BANDS = { miss: "6−", weak: "7–9", strong: "10+" };
  * @param {Names} names
  */
 export function moveCard(frame, move, characters, names) {
-  const { id, name, character, target, intent, total, band, settled, result } = move;
+  const { id, name, character, target, label, total, band, settled, result } = move;
   const about = {
     id,
     title: `${names(character)}: ${name}`,
     kind: "move",
-    subtitle: [target && `on ${names(target)}`, intent].filter(Boolean).join(" · "),
+    subtitle: [target && `on ${names(target)}`, label].filter(Boolean).join(" · "),
   };
   const story = [
     ...move.adjustments.map((each) => `${each.label} → ${each.total}`),

@@ -25,7 +25,7 @@ export const pbta = {
     const [characters, npcs, catalogue, recent] = await Promise.all([
       reader.list("pbta/characters"),
       reader.list("pbta/npcs"),
-      reader.list("pbta/catalogue"),
+      reader.list("pbta/move-definitions"),
       reader.latest("pbta/moves", RECENT_MOVES),
     ]);
     /** @type {Api["PbtaRolledMove"][]} */

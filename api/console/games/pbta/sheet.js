@@ -89,7 +89,7 @@ function moveButton(frame, pc, { id, name, trigger, stat, custom }) {
       verb: "Roll",
       fixed,
       front: [
-        "intent",
+        "label",
         "stat",
         "weapon",
         "question",

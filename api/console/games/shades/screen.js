@@ -23,7 +23,7 @@ export const shades = {
       mineFirst(frame, all)
         .filter((each) => each.npc === npc)
         .map((each) => sheet(frame, each));
-    const [npcs, addNpc] = [sheets(true), commandButton(frame, "shades/create-npc", "New NPC")];
+    const [npcs, addNpc] = [sheets(true), commandButton(frame, "shades/add-npc", "New NPC")];
     return [
       section(
         "Characters",
