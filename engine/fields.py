@@ -15,6 +15,7 @@ SLUG_PATTERN = "^[a-z0-9][a-z0-9_-]{0,63}$"
 
 Slug = Annotated[str, Meta(pattern=SLUG_PATTERN, max_length=64)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Pronouns = Annotated[str, Meta(max_length=200)]
 Reason = Annotated[str, Meta(min_length=1, max_length=2_000)]
 Text = Annotated[str, Meta(max_length=20_000)]
 Prose = Annotated[str, Meta(min_length=1, max_length=20_000)]

@@ -1,11 +1,11 @@
 """What every ruleset's overrides share: each says what it changed, from what, and why."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec import UNSET, Struct
 
 from engine.differences import differences
+from engine.events import Event
 from engine.refusals import INVALID
 
 
@@ -16,6 +16,18 @@ class Overruled(Struct, frozen=True):
     """Its path, such as `attributes.cyber`."""
     before: Any
     after: Any
+
+
+class Overridden(Event[Any], frozen=True):
+    """What an override's event starts with. List it before the ruleset's own base."""
+
+    name: str
+    changes: tuple[Overruled, ...]
+    reason: str
+
+    def summary(self) -> str:
+        listed = ", ".join(map(_described, self.changes))
+        return f"The GM overrides {self.name} ({listed}): {self.reason}"
 
 
 def given(command: Struct, *fields: str) -> dict[str, Any]:
@@ -29,11 +41,6 @@ def overruled(before: Any, after: Any) -> tuple[Overruled, ...]:
     if not changes:
         raise INVALID.because("This override changes nothing. Give at least one new value.")
     return changes
-
-
-def override_summary(name: str, changes: Iterable[Overruled], reason: str) -> str:
-    listed = ", ".join(map(_described, changes))
-    return f"The GM overrides {name} ({listed}): {reason}"
 
 
 def _described(change: Overruled) -> str:

@@ -20,14 +20,8 @@ from engine.rulesets.softwired.state import (
     Softwired,
     Stakes,
 )
+from projections.gauge import Gauge
 from projections.views import Collection, Journal, Sight, Single, View
-
-
-class Cool(Struct, frozen=True):
-    """Composure. At 0 a character breaks."""
-
-    current: int
-    max: int
 
 
 class SheetConnection(Struct, frozen=True):
@@ -55,7 +49,8 @@ class Sheet(Struct, frozen=True, kw_only=True):
     attributes: dict[Attribute, int]
     overload: dict[Attribute, int]
     """What each attribute's rolls lose to connections beyond their slots."""
-    cool: Cool
+    cool: Gauge
+    """Composure. At 0 a character breaks."""
     slots: dict[Kind, int]
     slots_used: dict[Kind, int]
     connections: list[SheetConnection]
@@ -76,7 +71,7 @@ def _sheet(punk: Punk, sight: Sight[Softwired, Options]) -> Sheet:
         fate=punk.fate,
         attributes=punk.attributes,
         overload={attribute: overload(punk, attribute) for attribute in HINDERED_BY},
-        cool=Cool(punk.cool, punk.max_cool),
+        cool=Gauge(punk.cool, punk.max_cool),
         slots=punk.slots,
         slots_used={kind: carried(punk, kind) for kind in punk.slots},
         connections=[

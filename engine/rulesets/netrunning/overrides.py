@@ -38,22 +38,13 @@ from engine.rulesets.netrunning.state import (
 )
 from engine.rulesets.netrunning.trace import TraceSet, drain
 from engine.rulesets.netrunning.wounds import Boxes, StatPoints
-from engine.table.overrides import Overruled, given, override_summary, overruled
+from engine.table.overrides import Overridden, given, overruled
 
 Amount = Annotated[int, Meta(ge=0, le=1_000)]
 ByLayer = Annotated[tuple[Amount, ...], Meta(min_length=1, max_length=FORTRESS_LAYERS)]
 
 
-class _Overridden(NetrunningEvent, frozen=True):
-    name: str
-    changes: tuple[Overruled, ...]
-    reason: str
-
-    def summary(self) -> str:
-        return override_summary(self.name, self.changes, self.reason)
-
-
-class RunnerOverridden(_Overridden, frozen=True):
+class RunnerOverridden(Overridden, NetrunningEvent, frozen=True):
     """The GM changes a runner, their deck or one of their programs."""
 
     TYPE = "netrunning.runner_overridden"
@@ -65,7 +56,7 @@ class RunnerOverridden(_Overridden, frozen=True):
         return state.with_run(self.sheet.run, name=self.sheet.name) if self.sheet.run else state
 
 
-class FortressOverridden(_Overridden, frozen=True):
+class FortressOverridden(Overridden, NetrunningEvent, frozen=True):
     """The GM changes a fortress or one of its programs."""
 
     TYPE = "netrunning.fortress_overridden"
@@ -76,7 +67,7 @@ class FortressOverridden(_Overridden, frozen=True):
         return replace(state, fortresses=state.fortresses | {self.fortress: self.sheet})
 
 
-class RunOverridden(_Overridden, frozen=True):
+class RunOverridden(Overridden, NetrunningEvent, frozen=True):
     """The GM changes a run. A new trace value follows in an event of its own."""
 
     TYPE = "netrunning.run_overridden"

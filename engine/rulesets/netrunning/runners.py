@@ -34,6 +34,7 @@ from engine.rulesets.netrunning.state import (
 )
 from engine.rulesets.netrunning.trace import TraceSet
 from engine.table.choices import hand_over_choices
+from engine.table.handovers import Handover
 
 DECK_LAYERS = 2
 
@@ -70,17 +71,11 @@ class RunnerRevealed(NetrunningEvent, frozen=True):
         return replace(state, runners=state.runners | {self.runner: self.sheet}, runs=runs)
 
 
-class HandedOver(NetrunningEvent, frozen=True):
+class HandedOver(Handover, NetrunningEvent, frozen=True):
     """Another seat now plays a runner."""
 
     TYPE = "netrunning.handed_over"
     runner: RunnerId
-    name: str
-    seat: str
-    seat_name: str
-
-    def summary(self) -> str:
-        return f"{self.seat_name} now plays {self.name}."
 
     def evolve(self, state: Netrunning) -> Netrunning:
         state = state.with_runner(self.runner, seat=self.seat)
@@ -190,7 +185,7 @@ def hand_over(state: Netrunning, command: HandOver, ctx: Ctx) -> Events:
         for fortress in known:
             yield from make_known(fortress, ctx)
         yield from _reveal(old, state)
-    yield HandedOver(old.id, old.name, seat.id, seat.name).to(ctx.state.runners[old.id].audience)
+    yield HandedOver(old.name, seat.id, seat.name, old.id).to(ctx.state.runners[old.id].audience)
     for fortress, intel in known.items():
         yield tell(ctx.state.runners[old.id], fortress, Intel(), intel, state)
     yield from hand_over_choices("netrunning", old.id, old.seat, seat.id, ctx)

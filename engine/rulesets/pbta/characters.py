@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from engine.events import EVERYONE, Events
-from engine.fields import Name, SeatId, Slug, Text
+from engine.fields import Name, Pronouns, SeatId, Slug, Text
 from engine.refusals import Grounds, require_distinct
 from engine.ruleset import Command, command
 from engine.rulesets.pbta.backgrounds import require_background
@@ -29,10 +29,9 @@ from engine.rulesets.pbta.state import (
     Score,
 )
 from engine.table.choices import hand_over_choices
+from engine.table.handovers import Handover
 
 ILLEGAL_BUILD = Grounds("illegal", "pbta.illegal_build", "The sheet breaks a rule")
-
-Pronouns = Annotated[str, Meta(max_length=200)]
 
 
 class CharacterCreated(PbtaEvent, frozen=True):
@@ -64,17 +63,11 @@ class NpcAdded(PbtaEvent, frozen=True):
         return replace(state, npcs=state.npcs | {self.npc: self.sheet})
 
 
-class HandedOver(PbtaEvent, frozen=True):
+class HandedOver(Handover, PbtaEvent, frozen=True):
     """Another seat now plays a character."""
 
     TYPE = "pbta.handed_over"
     character: CharacterId
-    name: str
-    seat: str
-    seat_name: str
-
-    def summary(self) -> str:
-        return f"{self.name} passes to {self.seat_name}."
 
     def evolve(self, state: Pbta) -> Pbta:
         return state.with_character(self.character, seat=self.seat)
@@ -101,7 +94,7 @@ class CreateCharacter(Command, frozen=True):
     look: Text = ""
     id: Slug | None = None
     seat: SeatId | None = None
-    """The seat that is to play them, if not yours. Only a GM may name one."""
+    """Who plays them, if not you. Only a GM may name another seat."""
 
 
 _ASH = {
@@ -164,7 +157,7 @@ def add_npc(state: Pbta, command: AddNpc, ctx: Ctx) -> Events:
 
 
 class HandOver(Command, frozen=True):
-    """Give a character to another seat, along with the choices that their player owes."""
+    """Give a character, and any choice that they owe, to another seat."""
 
     character: CharacterId
     seat: SeatId
@@ -175,5 +168,5 @@ class HandOver(Command, frozen=True):
 )
 def hand_over(state: Pbta, command: HandOver, ctx: Ctx) -> Events:
     pc, seat = state.characters[command.character], ctx.seat_for(command.seat)
-    yield HandedOver(pc.id, pc.name, seat.id, seat.name).to(EVERYONE)
+    yield HandedOver(pc.name, seat.id, seat.name, pc.id).to(EVERYONE)
     yield from hand_over_choices("pbta", pc.id, pc.seat, seat.id, ctx)

@@ -6,11 +6,11 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
 from engine.events import EVERYONE, Events
-from engine.fields import Name, Reason, Text
+from engine.fields import Name, Pronouns, Reason, Text
 from engine.refusals import INVALID, find, require_distinct
 from engine.ruleset import Command, command
 from engine.rulesets.pbta.backgrounds import advances_in, require_background
-from engine.rulesets.pbta.characters import ILLEGAL_BUILD, Pronouns
+from engine.rulesets.pbta.characters import ILLEGAL_BUILD
 from engine.rulesets.pbta.definitions import Condition, Stat
 from engine.rulesets.pbta.experience import TRACK
 from engine.rulesets.pbta.gear import Senses, require_senses_fit, with_gear
@@ -38,20 +38,11 @@ from engine.rulesets.pbta.state import (
     someone_else,
     with_count,
 )
-from engine.table.overrides import Overruled, given, override_summary, overruled
+from engine.table.overrides import Overridden, given, overruled
 from engine.table.time import HOUR
 
 
-class _Overridden(PbtaEvent, frozen=True):
-    name: str
-    changes: tuple[Overruled, ...]
-    reason: str
-
-    def summary(self) -> str:
-        return override_summary(self.name, self.changes, self.reason)
-
-
-class CharacterOverridden(_Overridden, frozen=True):
+class CharacterOverridden(Overridden, PbtaEvent, frozen=True):
     """The MC changes a sheet."""
 
     TYPE = "pbta.character_overridden"
@@ -62,7 +53,7 @@ class CharacterOverridden(_Overridden, frozen=True):
         return replace(state, characters=state.characters | {self.character: self.sheet})
 
 
-class GearOverridden(_Overridden, frozen=True):
+class GearOverridden(Overridden, PbtaEvent, frozen=True):
     """The MC changes a piece of gear."""
 
     TYPE = "pbta.gear_overridden"
@@ -73,7 +64,7 @@ class GearOverridden(_Overridden, frozen=True):
         return with_gear(state, self.character, self.gear)
 
 
-class NpcOverridden(_Overridden, frozen=True):
+class NpcOverridden(Overridden, PbtaEvent, frozen=True):
     """The MC changes an NPC."""
 
     TYPE = "pbta.npc_overridden"
@@ -84,7 +75,7 @@ class NpcOverridden(_Overridden, frozen=True):
         return replace(state, npcs=state.npcs | {self.npc: self.sheet})
 
 
-class InfluenceOverridden(_Overridden, frozen=True):
+class InfluenceOverridden(Overridden, PbtaEvent, frozen=True):
     """The MC sets someone's influence on another."""
 
     TYPE = "pbta.influence_overridden"

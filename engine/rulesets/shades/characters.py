@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from engine.events import EVERYONE, Events
-from engine.fields import Name, SeatId, Slug, Text
+from engine.fields import Name, Pronouns, SeatId, Slug, Text
 from engine.refusals import Grounds, require_distinct, suggestion
 from engine.ruleset import Command, command
 from engine.rulesets.shades.competences import MOST_COMPETENCES, name_from, plain_connection
@@ -19,11 +19,11 @@ from engine.rulesets.shades.state import (
     Points,
     Shades,
     ShadesEvent,
-    SheetEvent,
     Tag,
     Upgrade,
 )
 from engine.table.choices import ChoiceOpened, hand_over_choices
+from engine.table.handovers import Handover
 
 COMPETENCE_POINTS = 9
 UPGRADE_POINTS = 3
@@ -32,7 +32,6 @@ MOST_UPGRADES = 100
 
 ILLEGAL_BUILD = Grounds("illegal", "shades.illegal_build", "The sheet breaks a creation rule")
 
-Pronouns = Annotated[str, Meta(max_length=200)]
 Tags = Annotated[dict[Tag, Slug], Meta(max_length=2)]
 
 
@@ -52,15 +51,11 @@ class CharacterCreated(ShadesEvent, frozen=True):
         return state.with_sheet(self.sheet)
 
 
-class HandedOver(SheetEvent, frozen=True):
+class HandedOver(Handover, ShadesEvent, frozen=True):
     """Another seat now plays a character."""
 
     TYPE = "shades.handed_over"
-    seat: str
-    seat_name: str
-
-    def summary(self) -> str:
-        return f"{self.seat_name} now plays {self.name}."
+    character: CharacterId
 
     def evolve(self, state: Shades) -> Shades:
         return state.with_character(self.character, seat=self.seat)
@@ -227,7 +222,7 @@ class HandOver(Command, frozen=True):
 )
 def hand_over(state: Shades, command: HandOver, ctx: Ctx) -> Events:
     character, seat = state.characters[command.character], ctx.seat_for(command.seat)
-    yield HandedOver(character.id, character.name, seat.id, seat.name).to(EVERYONE)
+    yield HandedOver(character.name, seat.id, seat.name, character.id).to(EVERYONE)
     for entry in hand_over_choices("shades", character.id, character.seat, seat.id, ctx):
         # A GM who played the character keeps the choices that were theirs as GM.
         if not (isinstance(entry.event, ChoiceOpened) and entry.event.choice.about["for_gm"]):

@@ -7,14 +7,13 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from engine.events import EVERYONE, Entry, Events
-from engine.fields import ChoiceId, Name, Reason, Text
+from engine.fields import ChoiceId, Name, Pronouns, Reason, Text
 from engine.refusals import INVALID, LIMIT_REACHED, find
 from engine.ruleset import Command, command
 from engine.rulesets.shades.backlashes import LODGED
 from engine.rulesets.shades.characters import (
     MOST_CONNECTIONS,
     MOST_UPGRADES,
-    Pronouns,
     Tags,
     require_listed,
 )
@@ -36,30 +35,26 @@ from engine.rulesets.shades.state import (
     Outage,
     Points,
     Shades,
-    SheetEvent,
+    ShadesEvent,
     Until,
     Upgrade,
     UpgradeId,
     with_item,
 )
 from engine.table.choices import owed, withdraw
-from engine.table.overrides import Overruled, given, override_summary, overruled
+from engine.table.overrides import Overridden, given, overruled
 
 _UNTIL: Mapping[str, Until] = {"glitched": "scene_end", "lost": "refresh"}
 
 Standing = Literal["active", "glitched", "lost"]
 
 
-class CharacterOverridden(SheetEvent, frozen=True):
+class CharacterOverridden(Overridden, ShadesEvent, frozen=True):
     """The GM changes a sheet."""
 
     TYPE = "shades.character_overridden"
-    changes: tuple[Overruled, ...]
-    reason: str
+    character: CharacterId
     sheet: Character
-
-    def summary(self) -> str:
-        return override_summary(self.name, self.changes, self.reason)
 
     def evolve(self, state: Shades) -> Shades:
         return state.with_sheet(self.sheet)
@@ -80,7 +75,7 @@ class Override(Command, frozen=True):
     def giving(self, new: Character, ctx: Ctx) -> Entry:
         old = ctx.state.characters[self.character]
         changes = overruled(old, new)
-        return CharacterOverridden(old.id, old.name, changes, self.reason, new).to(EVERYONE)
+        return CharacterOverridden(old.name, changes, self.reason, old.id, new).to(EVERYONE)
 
 
 class OverrideCharacter(Override, frozen=True):

@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from engine.events import EVERYONE, Events
-from engine.fields import Name, Reason, SeatId, Slug, Text
+from engine.fields import Name, Pronouns, Reason, SeatId, Slug, Text
 from engine.refusals import Grounds, require_distinct
 from engine.ruleset import Command, command
 from engine.rulesets.softwired.connections import MOST_CONNECTIONS, NewConnection
@@ -22,6 +22,7 @@ from engine.rulesets.softwired.state import (
     SoftwiredEvent,
 )
 from engine.table.choices import hand_over_choices
+from engine.table.handovers import Handover
 
 STARTING_POINTS = 3
 STARTING_SLOTS = 8
@@ -52,17 +53,11 @@ class CharacterCreated(SoftwiredEvent, frozen=True):
         return replace(state, punks=state.punks | {self.character: self.sheet})
 
 
-class HandedOver(SoftwiredEvent, frozen=True):
+class HandedOver(Handover, SoftwiredEvent, frozen=True):
     """Another seat now plays a character."""
 
     TYPE = "softwired.handed_over"
     character: CharacterId
-    name: str
-    seat: str
-    seat_name: str
-
-    def summary(self) -> str:
-        return f"{self.seat_name} now plays {self.name}."
 
     def evolve(self, state: Softwired) -> Softwired:
         return state.with_punk(self.character, seat=self.seat)
@@ -102,7 +97,7 @@ class CreateCharacter(Command, frozen=True):
     slots: Slots
     connections: Annotated[tuple[NewConnection, ...], Meta(max_length=MOST_CONNECTIONS)]
     """They may already overflow their slots."""
-    pronouns: Annotated[str, Meta(max_length=200)] = ""
+    pronouns: Pronouns = ""
     style: Text = ""
     id: Slug | None = None
     seat: SeatId | None = None
@@ -203,5 +198,5 @@ class HandOver(Command, frozen=True):
 )
 def hand_over(state: Softwired, command: HandOver, ctx: Ctx) -> Events:
     punk, seat = state.punks[command.character], ctx.seat_for(command.seat)
-    yield HandedOver(punk.id, punk.name, seat.id, seat.name).to(EVERYONE)
+    yield HandedOver(punk.name, seat.id, seat.name, punk.id).to(EVERYONE)
     yield from hand_over_choices("softwired", punk.id, punk.seat, seat.id, ctx)

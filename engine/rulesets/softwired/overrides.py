@@ -6,7 +6,7 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, replace
 
 from engine.events import EVERYONE, GMS, Events
-from engine.fields import Name, Reason, Text
+from engine.fields import Name, Pronouns, Reason, Text
 from engine.refusals import Grounds, find
 from engine.ruleset import Command, command
 from engine.rulesets.softwired.characters import MaxCool, Score, require_cool_within_maximum
@@ -38,21 +38,12 @@ from engine.rulesets.softwired.state import (
     Stakes,
 )
 from engine.table.choices import owed, waiting_on
-from engine.table.overrides import Overruled, given, override_summary, overruled
+from engine.table.overrides import Overridden, given, overruled
 
 NOT_OVER = Grounds("blocked", "softwired.mission_not_over", "The mission has not ended")
 
 
-class _Overridden(SoftwiredEvent, frozen=True):
-    name: str
-    changes: tuple[Overruled, ...]
-    reason: str
-
-    def summary(self) -> str:
-        return override_summary(self.name, self.changes, self.reason)
-
-
-class CharacterOverridden(_Overridden, frozen=True):
+class CharacterOverridden(Overridden, SoftwiredEvent, frozen=True):
     """The GM changes a sheet."""
 
     TYPE = "softwired.character_overridden"
@@ -63,7 +54,7 @@ class CharacterOverridden(_Overridden, frozen=True):
         return replace(state, punks=state.punks | {self.character: self.sheet})
 
 
-class CrewOverridden(_Overridden, frozen=True):
+class CrewOverridden(Overridden, SoftwiredEvent, frozen=True):
     """The GM sets the crew's CRED."""
 
     TYPE = "softwired.crew_overridden"
@@ -73,7 +64,7 @@ class CrewOverridden(_Overridden, frozen=True):
         return replace(state, cred=self.cred)
 
 
-class MissionOverridden(_Overridden, frozen=True):
+class MissionOverridden(Overridden, SoftwiredEvent, frozen=True):
     """The GM changes a mission."""
 
     TYPE = "softwired.mission_overridden"
@@ -93,7 +84,7 @@ class MissionOverridden(_Overridden, frozen=True):
         )
 
 
-class ObjectiveOverridden(_Overridden, frozen=True):
+class ObjectiveOverridden(Overridden, SoftwiredEvent, frozen=True):
     """The GM changes an objective, or its outcome."""
 
     TYPE = "softwired.objective_overridden"
@@ -120,7 +111,7 @@ class OverrideCharacter(Command, frozen=True):
     character: CharacterId
     reason: Reason
     name: Name | UnsetType = UNSET
-    pronouns: Annotated[str, Meta(max_length=200)] | UnsetType = UNSET
+    pronouns: Pronouns | UnsetType = UNSET
     style: Text | UnsetType = UNSET
     attributes: Annotated[dict[Attribute, Score], Meta(max_length=3)] = {}
     slots: Annotated[dict[Kind, Score], Meta(max_length=3)] = {}

@@ -21,14 +21,8 @@ from engine.rulesets.pbta.state import (
     Sense,
 )
 from engine.rulesets.pbta.vehicles import Shape, shape_of
+from projections.gauge import Gauge
 from projections.views import Sight
-
-
-class Track(Struct, frozen=True):
-    """A number, and the most that it can be."""
-
-    current: int
-    max: int
 
 
 class SheetGear(Struct, frozen=True, kw_only=True):
@@ -68,8 +62,8 @@ class Sheet(Struct, frozen=True, kw_only=True):
     background: str | None
     status: Literal["active", "resting", "dying"]
     stats: dict[Stat, int]
-    vitality: Track
-    wounds: Track
+    vitality: Gauge
+    wounds: Gauge
     armour: int
     """That of their best working piece."""
     harm: int
@@ -106,8 +100,8 @@ def sheet(pc: Character, sight: Sight[Pbta, Options]) -> Sheet:
         background=pc.background,
         status="dying" if pc.wounds >= pc.max_wounds else "resting" if resting else "active",
         stats=pc.stats,
-        vitality=Track(pc.vitality, pc.max_vitality),
-        wounds=Track(pc.wounds, pc.max_wounds),
+        vitality=Gauge(pc.vitality, pc.max_vitality),
+        wounds=Gauge(pc.wounds, pc.max_wounds),
         armour=pc.armour,
         harm=pc.harm,
         conditions=[SheetCondition(id, CONDITIONS[id], end) for id, end in pc.conditions.items()],

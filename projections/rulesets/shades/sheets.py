@@ -1,17 +1,14 @@
 """Digital Shades' sheets, which say what state everything is in, why, and what will end it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from engine.dice.events import RollAdjusted
-from engine.events import Event, one_line
 from engine.rulesets.shades.backlashes import EFFECTS
 from engine.rulesets.shades.health import BOXES, Status, status_at
-from engine.rulesets.shades.results import OUTCOMES, SUCCESSES, ActionSettled
-from engine.rulesets.shades.rolling import ActionRolled, notation_for
+from engine.rulesets.shades.rolling import notation_for
 from engine.rulesets.shades.scenes import ends_with_scene
 from engine.rulesets.shades.state import (
     Backlash,
@@ -23,11 +20,10 @@ from engine.rulesets.shades.state import (
     Options,
     Outage,
     Shades,
-    ShadesEvent,
     Tag,
     Upgrade,
 )
-from projections.views import Collection, Journal, Sight, View
+from projections.views import Sight
 
 End = Literal["scene_end", "refresh", "cleared", "resolved"]
 
@@ -198,7 +194,7 @@ class Sheet(Struct, frozen=True, kw_only=True):
     backlashes: list[SheetBacklash]
 
 
-def _sheet(character: Character, sight: Sight[Shades, Options]) -> Sheet:
+def sheet(character: Character, sight: Sight[Shades, Options]) -> Sheet:
     return Sheet(
         id=character.id,
         name=character.name,
@@ -219,70 +215,3 @@ def _sheet(character: Character, sight: Sight[Shades, Options]) -> Sheet:
         upgrades=[_upgrade(each, character) for each in character.upgrades.values()],
         backlashes=[_backlash(each) for each in character.backlashes.values()],
     )
-
-
-class AttemptDoc(Struct, frozen=True, kw_only=True):
-    """A roll of a competence, and all that has come of it."""
-
-    id: str
-    """The id of its roll."""
-    character: str
-    competence: str
-    label: str | None
-    rating: int
-    circumstance: int
-    combat: bool
-    target: str | None
-    backlashes: tuple[BacklashKind, ...]
-    """Those that touched the roll."""
-    die: int
-    """The die that counts, after any pick or override."""
-    outcome: str
-    succeeded: bool | None
-    """Null until the player has picked a die, and answered a stall."""
-    effects: list[str]
-    """What followed, in plain English."""
-
-
-def _attempt(rolled: ActionRolled, later: Sequence[Event[Any]]) -> AttemptDoc:
-    results = [each for each in later if isinstance(each, RollAdjusted | ActionSettled)]
-    die, outcome = rolled.die, str(OUTCOMES[rolled.die])
-    for result in results:
-        die = result.total if isinstance(result, RollAdjusted) else result.die
-        outcome = result.outcome or outcome
-    settled = any(isinstance(each, ActionSettled) for each in results)
-    return AttemptDoc(
-        id=rolled.roll,
-        character=rolled.character,
-        competence=rolled.competence,
-        label=rolled.label,
-        rating=rolled.rating,
-        circumstance=rolled.circumstance,
-        combat=rolled.combat,
-        target=rolled.target,
-        backlashes=rolled.backlashes,
-        die=die,
-        outcome=outcome,
-        succeeded=outcome in SUCCESSES if settled else None,
-        effects=[one_line(each.summary()) for each in later if isinstance(each, ShadesEvent)],
-    )
-
-
-VIEWS: tuple[View[Any], ...] = (
-    Collection(
-        name="characters",
-        noun="character",
-        doc=Sheet,
-        items=lambda sight: sight.state.characters,
-        show=_sheet,
-        self_contained=True,
-    ),
-    Journal(
-        name="attempts",
-        noun="attempt",
-        doc=AttemptDoc,
-        opened_by=ActionRolled,
-        roll=lambda rolled: rolled.roll,
-        show=_attempt,
-    ),
-)
