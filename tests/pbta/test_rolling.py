@@ -222,3 +222,15 @@ def test_the_wrong_number_of_picks_a_repeat_or_the_wrong_seat_is_refused(story):
         )
         assert rule in problem["detail"]
     story.refused("forbidden", "ben", "choose", pending=choice["id"], options=["quiet", "lasting"])
+
+
+def test_after_a_retcon_changes_who_rolled_the_old_id_names_the_new_rollers_roll(story):
+    old = story.mc("hacking", 3, 4, character="ash")
+    [roll] = (each["id"] for each in old["rolls"])
+    story.do("gm", "retcon", position=old["position"], command={"character": "bex"}, reason="Bex")
+    story.weigh_in(roll, STRONG, character="ash")
+    assert [each["character"] for each in story.move(roll)["tries"]] == ["ash"]
+
+    story.roll("hacking", WEAK)
+    own = story.cannot("invalid", "help-or-interfere", character="bex", roll=roll, mode="help")
+    assert own["detail"] == "Bex cannot weigh in on their own roll."

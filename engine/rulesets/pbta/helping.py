@@ -68,7 +68,7 @@ class WeighingIn(Attempt, frozen=True, kw_only=True):
 )
 def help_or_interfere(state: Pbta, command: WeighingIn, ctx: Ctx) -> Events:
     pc, mode = state.characters[command.character], command.mode
-    if ctx.past_roll(command.roll)[0].character == pc.id:
+    if ctx.latest_telling(command.roll)[0].character == pc.id:
         raise INVALID.because(f"{pc.name} cannot weigh in on their own roll.", field="roll")
     theirs = still_open(command.roll, ctx)
     roller = state.characters[theirs.play.character]

@@ -148,7 +148,7 @@ def _warn_of_conditions(move: Move, pc: Character, ctx: Ctx) -> None:
 
 def still_open(id: str, ctx: Ctx) -> OpenRoll:
     """The open move that a command names, by any id that its roll has had."""
-    rolled, _ = ctx.past_roll(id)
+    rolled, _ = ctx.latest_telling(id)
     if roll := ctx.state.open.get(stem_of(id)):
         return roll
     detail = (
