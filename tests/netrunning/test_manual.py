@@ -6,7 +6,7 @@ from tests.support.host import Host
 from tests.support.manual import play_example, unmentioned
 
 
-def test_the_worked_run_goes_as_written(host):
+def test_the_example_of_play_goes_as_written(host):
     assert play_example(Net.playing(host, "netrunning"), "netrunning") > 10
 
 

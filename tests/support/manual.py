@@ -1,10 +1,16 @@
-"""A ruleset's page under docs/, and the example of play in it."""
+"""A ruleset's page under docs/, and the example of play in it.
+
+Its `http` blocks hold steps, with a blank line between them. A step is a seat, a method and a path,
+and then JSON: the body of a POST, or a part of the reply to a GET. After a POST, each line that
+starts with `>` is the summary of one of its events, in order.
+"""
 
 import json
 import re
 from pathlib import Path
 
 from engine.rulesets import RULESETS
+from tests.support.table import summaries
 
 
 def page_of(ruleset):
@@ -20,18 +26,21 @@ def includes(whole, part):
 
 
 def play_example(table, ruleset):
-    """Send each request in the page's `play` blocks, check its reply, and return how many ran."""
-    script = "".join(re.findall(r"```play\n(.*?)```", page_of(ruleset), re.DOTALL))
-    steps, choice, roll = re.sub(r"\n +", " ", script).splitlines(), "", ""
+    """Take each step on the page, check its reply, and return how many there were."""
+    blocks = re.findall(r"```http\n(.*?)\n```", page_of(ruleset), re.DOTALL)
+    steps, choice, roll = "\n\n".join(blocks).split("\n\n"), "", ""
     for step in steps:
-        request, _, expected = step.partition(" → ")
-        request = request.replace("$choice", choice).replace("$roll", roll)
-        seat, method, path, *body = request.split(" ", 3)
-        reply = table.send(seat, method, path, json=json.loads(body[0]) if body else None)
-        assert reply.is_success, (step, reply.text)
-        assert includes(reply.json(), json.loads(expected or "{}")), (step, reply.text)
-        choice = next((each["id"] for each in reply.json().get("pending", ())), "")
-        roll = next((each["id"] for each in reply.json().get("rolls", ())), roll)
+        request, *said = step.replace("$choice", choice).replace("$roll", roll).split("\n> ")
+        seat, method, path, body = request.split(maxsplit=3)
+        if method == "GET":
+            assert includes(shown := table.get(seat, path), json.loads(body)), (step, shown)
+            continue
+        reply = table.send(seat, method, path, json=json.loads(body))
+        assert reply.status_code == 201, (step, reply.text)
+        commit = reply.json()
+        assert [each for each in summaries(commit) if each in said] == said, (step, reply.text)
+        choice = next((each["id"] for each in commit["pending"]), "")
+        roll = next((each["id"] for each in commit["rolls"]), roll)
     return len(steps)
 
 
