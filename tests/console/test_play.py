@@ -70,9 +70,8 @@ def test_a_gm_and_a_player_go_from_an_empty_lobby_to_the_end_of_a_mission(site, 
     for objective in ("Free the zebra", "Get out"):
         button(cy.group(objective), "Roll").click()
         cy.submit("Roll", 6, 6, attribute="Cyber")
-    if button(gm.page, "End").count():
-        gm.click("End")
-        gm.submit("End mission")
+    gm.click("End")
+    gm.submit("End mission")
     expect(cy.card("The clinic")).to_contain_text("It ended in successThe block is saved")
 
     cy.page.goto(site.url)
@@ -120,6 +119,46 @@ def test_each_other_ruleset_rolls_from_its_own_sheet(site, visit):
         expect(ana.dialog.get_by_role("region", name="Odds")).to_be_visible()
         ana.submit(verb)
         expect(latest.get_by_title("Receipt").first).to_contain_text(label)
+
+
+def test_free_names_and_things_that_are_listed_or_described_need_no_json(site, visit):
+    table = Table.playing(site, "shades", "netrunning")
+    gm = visit(link(table, "gm"))
+    gm.click("New NPC")
+    field(gm.dialog, "Name").first.fill("Medic")
+    fill(gm.group("Competences"), name="First aid", value=2)
+    gm.click("Add to Connections")
+    fill(gm.group("Connections"), competence="First aid", name="Triage feed")
+    gm.submit("Create NPC")
+    expect(gm.card("Medic").get_by_role("img", name="Triage feed: active")).to_be_visible()
+
+    gm.turn_to("Netrunning")
+    gm.click("Build one")
+    fill(gm.dialog, name="Bank", cpus=2)
+    rows = gm.group("Programs").get_by_role("listitem")
+    gm.click("Add to Programs")
+    fill(rows.nth(0), programs="Auger")
+    gm.click("Add to Programs")
+    field(rows.nth(1), "Describe your own").check()
+    fill(rows.nth(1), name="Terrier", strength=3, memory=2, **{"class": "Tracing"})
+    gm.submit("Build fortress")
+    expect(gm.card("Bank")).to_contain_text(re.compile("Auger.*Terrier"))
+
+
+def test_a_choice_is_answered_with_a_click_or_with_several_picks(site, visit):
+    table = Table.playing(site, "pbta", "shades")
+    stats = {"mind": 2, "empathy": 1, "cool": 0, "hard": -1, "chrome": 1}
+    table.do("ana", "pbta/create-character", id="bex", name="Bex", stats=stats)
+    table.do("gm", "shades/create-npc", id="rat", name="Rat", competences={"guns": 1}, seat="ana")
+    table.do("ana", "shades/roll", 3, character="rat", competence="guns")
+    table.do("ana", "pbta/hacking", 4, 5, character="bex", settle=True)
+    ana = visit(link(table, "ana"))
+    button(ana.owed, re.compile("^Accept")).click()
+    ana.click("Pick 2…")
+    for index in (0, 1):
+        ana.group("Options").get_by_role("checkbox").nth(index).check()
+    ana.submit("Answer")
+    assert [each for each in table.items("ana", "pending") if each["seat"] == "ana"] == []
 
 
 def test_a_refusal_is_shown_beside_its_field(table, visit):

@@ -37,13 +37,14 @@ def test_everything_follows_the_scrubber_and_a_session_plays_back(table, miss, v
     expect(ana.timeline).to_be_focused()
 
     ana.click("Back to now")
+    table.do("gm", "note", text="See you next week")
     ana.turn_to("Sessions")
     ana.click("Recap")
     expect(ana.dialog).to_contain_text("Kit loses 5 COOL")
     ana.close_dialog()
     ana.click("Play back")
     expect(button(ana.page, "Pause")).to_be_visible()
-    expect(ana.main).to_contain_text(f"as it stood at commit {table.position}")
+    expect(ana.main).to_contain_text(f"as it stood at commit {miss + 2}.")
     expect(button(ana.page, "Play")).to_be_visible()
 
 

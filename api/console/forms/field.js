@@ -27,6 +27,7 @@ import { hintOf } from "./schema.js";
  *   null if it is empty, and undefined if there is no such field.
  * @property {Record<string, Picker>} [pickers] By field, for ids that no one view lists.
  * @property {() => Option[]} [rows] The other rows of the list that the field is in.
+ * @property {boolean} [amends] Whether the form corrects a request, and so leads with what that gave.
  * @property {boolean} [clears] Whether null means something other than leaving a field out.
  */
 /**

@@ -82,7 +82,8 @@ function switched(slot) {
  * @param {(name: string) => boolean} [folded] Which fields wait under "More".
  * @returns {Field}
  */
-export function objectField({ label, schema, initial, scope }, folded = (name) => name === "id") {
+export function objectField({ label, schema, initial, scope }, folded) {
+  folded ??= (name) => name === "id" || Boolean(scope.amends && initial && !(name in initial));
   /** @type {Map<string, Field>} */
   const fields = new Map();
   const sibling = (/** @type {string} */ name) =>
@@ -174,19 +175,31 @@ function listField({ name, label, schema, initial, scope }) {
  * @returns {Field}
  */
 function mappingField(slot) {
-  const { propertyNames: key = {}, additionalProperties: values, description } = slot.schema;
-  const properties = { key, value: typeof values === "object" ? values : {} };
-  const items = { type: "object", properties, required: ["key", "value"] };
+  const { propertyNames = {}, additionalProperties: values, description } = slot.schema;
+  const properties = { name: propertyNames, value: typeof values === "object" ? values : {} };
+  const items = { type: "object", properties, required: ["name", "value"] };
   const pairs = listField({
     ...slot,
-    schema: { type: "array", items, description },
-    initial: Object.entries(slot.initial ?? {}).map(([key, value]) => ({ key, value })),
+    schema: { type: "array", items, description, minItems: Number(slot.required) },
+    initial: slot.initial && Object.entries(slot.initial).map(([name, value]) => ({ name, value })),
   });
-  /** @returns {Values[]} */
-  const entries = () => pairs.value();
+  /** @returns {[string, unknown][]} */
+  const entries = () =>
+    pairs
+      .value()
+      .map((/** @type {Values} */ { name, value }) => [
+        propertyNames.pattern ? asId(name) : name,
+        value ?? null,
+      ]);
   return {
     ...pairs,
-    value: () => Object.fromEntries(entries().map(({ key, value }) => [key, value ?? null])),
-    child: (name) => pairs.child?.(String(entries().findIndex(({ key }) => key === name))),
+    value: () => Object.fromEntries(entries()),
+    child: (name) => pairs.child?.(String(entries().findIndex(([key]) => key === name))),
   };
 }
+
+/**
+ * Such as `first-aid` for `First aid`.
+ * @param {string} name
+ */
+const asId = (name) => name.trim().toLowerCase().replaceAll(/\s+/g, "-");

@@ -17,3 +17,10 @@ import { softwired } from "./softwired/screen.js";
 
 /** @type {Game[]} */
 export const GAMES = [softwired, shades, netrunning, pbta];
+
+/**
+ * The game that a frame's last commit belongs to, if any.
+ * @param {Frame} frame
+ */
+export const gameAt = ({ commits: [last] }) =>
+  GAMES.find(({ id }) => last?.events.some(({ type }) => type.startsWith(`${id}.`)))?.id;

@@ -57,7 +57,10 @@ export async function readCommands(rulesets, games) {
 const fullName = ({ ruleset, name }) => (ruleset === "table" ? name : `${ruleset}/${name}`);
 
 /** @param {string} name */
-export const titleOf = (name) => words(name.replace(/.*\//, ""));
+export const titleOf = (name) =>
+  words(name.replace(/.*\//, ""))
+    .replace("npc", "NPC")
+    .replace(/\bice\b/, "ICE");
 
 /**
  * Whether this seat can send a command now, for the character that `given` names if it names one.

@@ -8,8 +8,11 @@ import { isGm, mineFirst, seatName } from "./frame.js";
 
 /** @import { Frame } from "./frame.js" */
 
-/** @param {Frame} frame */
-export function owed(frame) {
+/**
+ * @param {Frame} frame
+ * @param {string | undefined} screen What others owe is shown only with its own game.
+ */
+export function owed(frame, screen) {
   const mine = (/** @type {Api["Choice"]} */ choice) => choice.seat === frame.campaign.seat;
   const item = (/** @type {Api["Choice"]} */ choice) =>
     h(
@@ -19,7 +22,8 @@ export function owed(frame) {
       h("p", choice.prompt),
       frame.live && (mine(choice) || isGm(frame)) && row(answers(frame, choice)),
     );
-  return h("ul.owed", { "aria-label": "Owed" }, mineFirst(frame, frame.pending).map(item));
+  const shown = frame.pending.filter((each) => mine(each) || each.kind.startsWith(`${screen}.`));
+  return h("ul.owed", { "aria-label": "Owed" }, mineFirst(frame, shown).map(item));
 }
 
 /**

@@ -52,7 +52,7 @@ export function shell(frame, current, content) {
     h(
       "main",
       banners(frame),
-      owed(frame),
+      owed(frame, current),
       h("div.screen", { "data-key": current }, content, playing && clocks(frame)),
     ),
     feed(frame),

@@ -2,8 +2,9 @@
 
 import { Client } from "../client/client.js";
 import { asRefusal, pause } from "../client/http.js";
+import { here } from "../client/links.js";
 import { follow } from "../client/stream.js";
-import { GAMES } from "../games/games.js";
+import { GAMES, gameAt } from "../games/games.js";
 import { closeDialogs, notify } from "../page/dialog.js";
 import { h } from "../page/dom.js";
 import { patch } from "../page/patch.js";
@@ -18,7 +19,7 @@ import { connection, screensOf, shell } from "./shell.js";
 /** @import { Today } from "./frame.js" */
 
 /** Between drawings, so that dragging the scrubber stays within the API's rate limit. */
-const REST_MS = 150;
+const REST_MS = 200;
 const RETRY_MS = 2000;
 
 export class Visit {
@@ -115,6 +116,8 @@ export class Visit {
       const today = await this.#today;
       this.#commands ??= await readCommands(today.campaign.rulesets, GAMES);
       const frame = await readFrame(this, this.#commands, today);
+      // A playback goes where the action is, unless a tab has been picked.
+      if (this.playback.playing && !here().screen) this.#screen = gameAt(frame) ?? this.#screen;
       const screens = screensOf(today.campaign);
       const screen = screens.find(({ id }) => id === this.#screen) ?? screens[0];
       const content = await screen?.draw(frame);

@@ -1,5 +1,6 @@
 /** Undo, redo, retcon and fork. Each shows what it would do before it does it. */
 
+import { asRefusal } from "../client/http.js";
 import { openForm } from "../forms/form.js";
 import { without } from "../forms/schema.js";
 import { openDialog } from "../page/dialog.js";
@@ -82,7 +83,7 @@ function openRetcon(frame, { position, parent, events }) {
     verb: "Retcon",
     fixed: { position },
     values: { command: body },
-    scope: { ...scope, client: frame.visit.client.with({ at: parent }) },
+    scope: { ...scope, amends: true, client: frame.visit.client.with({ at: parent }) },
   };
   openJourney(frame, "retcon", form, { command: { ...command, description: "" } });
 }
@@ -108,7 +109,11 @@ function openJourney(frame, name, form, fields = {}) {
       return preview(foreseen);
     },
     submit: async (values) => {
-      await perform(frame, name, values, unchanged);
+      await perform(frame, name, values, unchanged).catch((error) => {
+        if (asRefusal(error).status === 412)
+          error.message = "Play has moved on. Check the new preview.";
+        throw error;
+      });
       frame.visit.windTo(null);
     },
   });

@@ -23,13 +23,14 @@ export class Playback {
   /**
    * @param {number} from
    * @param {number} to
+   * @param {number} last The end of the log. A playback that gets there rejoins live play.
    */
-  async play(from, to) {
+  async play(from, to, last) {
     const run = Symbol();
     this.#run = run;
     for (let position = from; this.#run === run; position++) {
       if (position >= to) this.stop();
-      await Promise.all([this.#visit.windTo(position), pause(BEAT_MS)]);
+      await Promise.all([this.#visit.windTo(position < last ? position : null), pause(BEAT_MS)]);
     }
   }
 

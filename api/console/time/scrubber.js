@@ -23,7 +23,7 @@ export function scrubber(frame) {
   }
   function playOrPause() {
     if (playback.playing) windTo(wanted());
-    else playback.play(visit.at ?? today.sessions.at(-1)?.started ?? 1, last);
+    else playback.play(visit.at ?? today.sessions.at(-1)?.started ?? 1, last, last);
   }
   const stretch = (/** @type {number} */ from, /** @type {number} */ to) => ({
     "--from": Math.max(0, from - 1.5) / Math.max(1, last - 1),

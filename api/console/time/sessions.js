@@ -43,7 +43,8 @@ function session(frame, { number, title, started, ended }) {
   function playBack() {
     const { campaign, seat } = visit.key;
     location.assign(linkTo({ campaign, seat }));
-    visit.playback.play(started, today.sessions[number - 1]?.ended ?? today.campaign.position);
+    const last = today.campaign.position;
+    visit.playback.play(started, today.sessions[number - 1]?.ended ?? last, last);
   }
   return h(
     "li",

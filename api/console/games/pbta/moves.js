@@ -8,7 +8,7 @@ import { attempt, commandButton, may, perform } from "../../table/commands.js";
 /** @import { Frame } from "../../table/frame.js" */
 /** @import { Names } from "./screen.js" */
 
-const BANDS = { miss: "6−", weak: "7–9", strong: "10+" };
+const BANDS = { miss: "miss, to 6", weak: "weak, 7–9", strong: "strong, 10+" };
 
 /**
  * @param {Frame} frame
@@ -38,7 +38,7 @@ export function moveCard(frame, move, characters, names) {
       `li.${toneOf(each)}`,
       { "aria-current": each === band && "true" },
       each === band && h("strong", total),
-      `${range} ${each}`,
+      range,
     ),
   );
   return card({ ...about, tags: levers(frame, move, characters) }, h("ol.bands", bands), story);

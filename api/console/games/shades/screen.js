@@ -7,15 +7,30 @@ import { commandButton, rollButton } from "../../table/commands.js";
 import { mineFirst, seatName } from "../../table/frame.js";
 import { pieceMenu } from "../../table/menus.js";
 
+/** @import { Picker } from "../../forms/field.js" */
 /** @import { Frame } from "../../table/frame.js" */
 /** @import { Game } from "../games.js" */
 
 const MOST_LIGHTS = 12;
 
+/** @type {Picker} A character's competences, or for a new one, those typed so far. */
+const ownCompetences = {
+  follows: ["competences", "character"],
+  async load({ competences, character }, client) {
+    /** @type {Api["ShadesSheet"] | undefined} */
+    const known = character ? await client?.read(`shades/characters/${character}`) : undefined;
+    return Object.keys(known?.competences ?? competences ?? {}).map((id) => ({
+      id,
+      label: words(id),
+    }));
+  },
+};
+
 /** @type {Game} */
 export const shades = {
   id: "shades",
   title: "Digital Shades",
+  pickers: { competence: ownCompetences, hacking: ownCompetences, tech: ownCompetences },
   async draw(frame) {
     /** @type {Api["ShadesSheet"][]} */
     const all = await frame.reader.list("shades/characters");
