@@ -11,7 +11,7 @@ from engine.decide import decide, require_enabled, require_role
 from engine.dice.cup import Cup, DiceInput
 from engine.draft import Actor, Draft
 from engine.fields import looks_back
-from engine.idempotency import Answer, Key
+from engine.idempotency import KEY_REUSED, Answer, Key
 from engine.refusals import FORBIDDEN, INVALID, Grounds
 from engine.ruleset import Command, Declared, Rolling, Rule
 from engine.table.seats import Grant
@@ -49,6 +49,9 @@ async def perform(draft: Draft, request: Request) -> Performed:
     actor = identify(request.caller, draft.state.table, draft.vault)
     key = request.key and Key(draft, actor.seat.id, request.key, request.name, request.command)
     if key and (answer := await key.first_answer()):
+        if answer.nonce and not draft.vault.holder_of(mint(answer.nonce, request.caller.token)):
+            detail = "What this request made cannot be shown again, as a token was replaced since."
+            raise KEY_REUSED.because(f"{detail} Use a new key.")
         return Performed(actor, await draft.commit_at(answer.position), answer)
     if request.expected is not None and not (draft.state.hash or "").startswith(request.expected):
         detail = f"The campaign is now at position {draft.state.position}. Read it again."

@@ -17,7 +17,7 @@ from projections.timeline import CommitDoc, EventDoc, commit_doc, event_doc
 
 MOST_SHOWN = 1_000
 
-_STAND_INS = "This retcon needs new dice. Those shown are stand-ins, and the real ones will differ."
+_STAND_INS = "This retcon needs new dice. A preview uses stand-ins, and real ones will differ."
 
 
 class Retelling(Struct, frozen=True):
@@ -50,7 +50,7 @@ async def preview(campaign: Campaign, actor: Actor, name: str, command: Command)
     reading = await Reading.of(campaign, actor.seat)
     answer = await act(draft, actor, name, command, bearer="")
     if refusal := answer.refusal:
-        raise refusal
+        raise refusal.grounds.because(f"{refusal} {_STAND_INS}", positions=refusal.positions)
     (_, moved), *retold = draft.written
     today, then = draft.base.table.timeline, moved.table.timeline
     undoes = await _between(reading, today, then.head)

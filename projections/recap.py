@@ -21,6 +21,7 @@ from projections.replay import commits_of, find_session
 from projections.views import Collection, sight_of
 
 MOST_COMMITS = 10_000
+MOST_CHARACTERS = 16_000_000
 
 BOOKKEEPING = (Commanded, Committed, Drawn, Sealed)
 """Events that no telling of the story needs."""
@@ -76,15 +77,16 @@ class Recap(Struct, frozen=True, kw_only=True):
     scenes: list[Scene]
     outcomes: list[Outcome]
     truncated: bool
-    """Whether it has more than the 10,000 commits told here. Its replay has them all."""
+    """Whether it is too long to be told here in full. Its replay has them all."""
 
 
 async def recap(reading: Reading, number: int) -> Recap:
     session, table = find_session(reading, number), reading.state.table
     commits: list[Commit] = []
-    truncated = False
+    truncated, size = False, 0
     async for commit in commits_of(reading, session):
-        if truncated := len(commits) == MOST_COMMITS:
+        size += sum(len(event.body) for event in commit.line.events if event)
+        if truncated := len(commits) == MOST_COMMITS or size > MOST_CHARACTERS:
             break
         commits.append(commit)
     standing = [commit for commit in commits if not reading.cut_of(commit)]

@@ -20,7 +20,11 @@ T = TypeVar("T")
 
 
 def _code_version() -> str:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    """A hash of the code that folds the log, and of the code that draws views from it."""
+    root = Path(__file__).parents[2]
+    sources = sorted(
+        path for name in ("engine", "projections") for path in (root / name).rglob("*.py")
+    )
     return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
 

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 _DEEPEST = 32
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_ANY = inspect.AnyType()
+_ANY, _WRONG_KIND = inspect.AnyType(), inspect.AnyType()
 _CONTAINERS: dict[type, tuple[type[inspect.Type], ...]] = {
     dict: (inspect.StructType, inspect.DictType),
     list: (inspect.VarTupleType, inspect.ListType),
@@ -65,6 +65,8 @@ def _tidy(value: Any, info: inspect.Type, path: str, depth: int) -> Any:
         info = _expected(value, info)
     if isinstance(value, str):
         return _tidy_text(value, info, path)
+    if info is _WRONG_KIND:
+        return value  # msgspec will say so, and nothing inside it matters.
     most = getattr(info, "max_length", None)
     if most is not None and len(value) > most:
         raise _wrong(path, f"holds {len(value):,} items, and may hold {most:,}.")
@@ -82,8 +84,8 @@ def _expected(value: object, info: inspect.Type) -> inspect.Type:
         return _expected(value, info.type)
     if isinstance(info, inspect.UnionType):
         members = (_expected(value, member) for member in info.types)
-        return next((m for m in members if isinstance(m, _CONTAINERS[type(value)])), _ANY)
-    return info if isinstance(info, _CONTAINERS[type(value)]) else _ANY
+        return next((m for m in members if isinstance(m, _CONTAINERS[type(value)])), _WRONG_KIND)
+    return info if isinstance(info, (inspect.AnyType, *_CONTAINERS[type(value)])) else _WRONG_KIND
 
 
 def _tidy_struct(
@@ -109,8 +111,8 @@ def _tidy_mapping(
     for given, each in members.items():
         key = _tidy(given, getattr(info, "key_type", _ANY), path, depth)
         if key in tidied:
-            raise _wrong(path, f"gives '{key}' twice.")
-        tidied[key] = _tidy(each, getattr(info, "value_type", _ANY), f"{path}.{key}", depth)
+            raise _wrong(path, f"gives '{key[:100]}' twice.")
+        tidied[key] = _tidy(each, getattr(info, "value_type", _ANY), f"{path}.{key[:64]}", depth)
     return tidied
 
 

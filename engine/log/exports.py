@@ -8,6 +8,7 @@ from typing import IO
 from engine.log.format import Broken
 
 LONGEST_LINE = 64 * 2**20
+MOST_BLANK_LINES = 1_000
 
 
 def export_lines(file: IO[bytes]) -> Iterator[str]:
@@ -17,11 +18,15 @@ def export_lines(file: IO[bytes]) -> Iterator[str]:
     file.seek(0)
     # Unlike str.splitlines, this does not end a line at U+2028, which a name may hold.
     text = io.TextIOWrapper(file, encoding)
+    blank = 0
     try:
         while line := text.readline(LONGEST_LINE):
             if len(line) == LONGEST_LINE:
                 raise Broken(f"a line is longer than {LONGEST_LINE:,} characters")
-            if not line.isspace():
+            blank = blank + 1 if line.isspace() else 0
+            if blank > MOST_BLANK_LINES:
+                raise Broken(f"the file has more than {MOST_BLANK_LINES:,} blank lines in a row")
+            if not blank:
                 yield line
     except UnicodeError:
         raise Broken("the file is not UTF-8 or UTF-16 text; export it again") from None

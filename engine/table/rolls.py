@@ -88,7 +88,10 @@ def override_roll(table: Table, command: OverrideRoll, ctx: TableContext) -> Eve
 
 
 class Disclose(Command, frozen=True):
-    """Let everyone see and check the hidden dice of one commit. This cannot be undone."""
+    """Let everyone see and check the hidden dice of one commit. This cannot be undone.
+
+    An earlier override of such a roll stays hidden. Make it again for everyone to see.
+    """
 
     position: CommitPosition
 

@@ -10,7 +10,7 @@ from engine.commit import Commit
 from engine.dice.events import Drawn, Rolled, Sealed
 from engine.dice.ids import roll_id, stem_of
 from engine.draft import Actor, Draft
-from engine.events import EVERYONE, Entry
+from engine.events import EVERYONE, Audience, Entry
 from engine.fields import CommitPosition, Reason
 from engine.intake.shape import shape
 from engine.refusals import LIMIT_REACHED, Grounds, Refusal
@@ -90,11 +90,19 @@ async def _rewrite(trial: Draft, gm: Actor, old: Commit, command: Command) -> li
     record = replace(old.command, body=to_builtins(command), origin=old.origin)
     actor = Actor(trial.state.table.seats[old.header.seat], by=gm.by or gm.seat)
     commit = await trial.write(actor, record, entries, replaces=old.position)
-    return [
+    warnings = [
         f"Commit {old.position} had no dice for “{roll.label}”, so they were drawn afresh."
         for roll, _ in commit.rolls()
         if roll.source != "reused"
     ]
+    if _secrets(old) - _secrets(commit):
+        warnings.append(f"Commit {old.position} kept a secret that its retelling may not.")
+    return warnings
+
+
+def _secrets(commit: Commit) -> set[tuple[str, Audience]]:
+    hidden = (each for each in commit.entries if each.audience is not None)
+    return {(each.event.TYPE, each.audience) for each in hidden if each.event.LANE == "game"}
 
 
 def _breaks_play(old: Commit, refusal: Refusal) -> Refusal:
@@ -125,10 +133,24 @@ def _fresh_dice(entries: Sequence[Entry], position: int) -> list[Entry]:
     dice = []
     for entry in entries:
         if isinstance(roll := entry.event, Rolled) and roll.source != "reused":
-            dice.append(replace(roll, id=roll_id(position, stem_of(roll.id))).to(entry.audience))
+            dice.append(_bare(roll, position).to(entry.audience))
         elif isinstance(entry.event, Drawn | Sealed):
             dice.append(entry)
     return dice
+
+
+def _bare(roll: Rolled, position: int) -> Rolled:
+    """The dice alone. The rest comes from play that never happened, and may be secret in ours."""
+    return Rolled(
+        id=roll_id(position, stem_of(roll.id)),
+        label="Void dice",
+        source=roll.source,
+        notation=roll.notation,
+        dice=roll.dice,
+        modifiers=(),
+        total=sum(die.sign * die.face for die in roll.dice),
+        first=roll.first,
+    )
 
 
 RETCON = Journey(

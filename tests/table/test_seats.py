@@ -49,3 +49,12 @@ def test_a_gm_sees_as_a_seat_and_a_player_cannot(table):
     table.do("gm", "note", text="The fixer lies.", to=[])
     assert table.get("gm", "commits", as_seat="ana") == table.get("ana", "commits")
     assert table.send("ana", "GET", "commits?as_seat=gm").status_code == 403
+
+
+def test_a_retry_never_gives_a_token_that_does_not_work(table):
+    def issue():
+        return table.send("gm", "POST", "seats/ana/token", headers={"Idempotency-Key": "once"})
+
+    assert issue().json() == issue().json()
+    table.tokens["gm"] = table.send("gm", "POST", "seats/gm/token").json()["token"]
+    assert issue().json()["code"] == "idempotency_key_reused"

@@ -7,6 +7,7 @@ from api.http.call import Call
 from api.http.operation import CAMPAIGN, NoQuery, Operation, view
 from engine.founding import CreateCampaign, Fork, Founded, create, fork
 from engine.importing import BAD_EXPORT, LARGEST_EXPORT, PARTIAL_EXPORT, import_campaign
+from engine.refusals import UNAVAILABLE
 from engine.rulesets import RULESETS
 from projections.proofreading import ViewProofreader
 from projections.table import CampaignDoc, campaign_doc
@@ -34,10 +35,13 @@ async def _fork(call: Call) -> Founded:
 
 async def _import(call: Call) -> Founded:
     call.services.paces.campaigns.spend(call.address)
-    with TemporaryFile() as file:
-        async for chunk in call.chunks(LARGEST_EXPORT):
-            await asyncio.to_thread(file.write, chunk)
-        return await import_campaign(call.campaigns, file, ViewProofreader())
+    try:
+        with TemporaryFile() as file:
+            async for chunk in call.chunks(LARGEST_EXPORT):
+                await asyncio.to_thread(file.write, chunk)
+            return await import_campaign(call.campaigns, file, ViewProofreader())
+    except OSError as error:
+        raise UNAVAILABLE.because("The server has no room for the file just now.") from error
 
 
 OPERATIONS = (

@@ -60,7 +60,10 @@ OPERATIONS = (
         path=f"{CAMPAIGN}/seats/{{id}}/token",
         id="issue_token",
         tag="seats",
-        description="Give a seat a new token, which kills its old one.\n\nOnly a GM may.",
+        description=(
+            "Give a seat a new token, which kills its old one.\n\nOnly a GM may. A request that "
+            "replaces your own token cannot be retried, so add a second GM first."
+        ),
         handle=_reissue,
         path_types={"id": SeatId},
         headers=COMMAND_HEADERS,
