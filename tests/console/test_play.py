@@ -149,7 +149,7 @@ def test_a_choice_is_answered_with_a_click_or_with_several_picks(site, visit):
     table = Table.playing(site, "pbta", "shades")
     stats = {"mind": 2, "empathy": 1, "cool": 0, "hard": -1, "chrome": 1}
     table.do("ana", "pbta/create-character", id="bex", name="Bex", stats=stats)
-    table.do("gm", "shades/create-npc", id="rat", name="Rat", competences={"guns": 1}, seat="ana")
+    table.do("gm", "shades/add-npc", id="rat", name="Rat", competences={"guns": 1}, seat="ana")
     table.do("ana", "shades/roll", 3, character="rat", competence="guns")
     table.do("ana", "pbta/hacking", 4, 5, character="bex", settle=True)
     ana = visit(link(table, "ana"))
