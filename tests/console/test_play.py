@@ -184,10 +184,48 @@ def test_a_roll_whose_answer_is_lost_is_not_rolled_twice(table, visit):
     ana = visit(link(table, "ana"))
     ana.page.route("**/commands/roll", lose_the_answer, times=1)
     ana.click("Roll dice")
+    expect(ana.dialog.get_by_role("region", name="Odds")).to_contain_text("7.0 on average")
     button(ana.dialog, "Roll").click()
     expect(ana.dialog).to_contain_text("cannot be reached")
     ana.submit("Roll")
     assert len(table.items("ana", "rolls")) == 1
+
+
+def test_a_gm_keeps_the_clocks_the_seats_and_a_copy_of_the_log(table, visit):
+    table.do("gm", "start-clock", name="Heat", segments=4, secret=True)
+    gm = visit(link(table, "gm"))
+    gm.click("Fill a segment of Heat")
+    expect(gm.page.get_by_role("img", name="Heat: 1 of 4")).to_be_visible()
+    gm.click(f"Commit {table.position}")
+    gm.click("Drop")
+    gm.submit("Drop", reason="A slip")
+    expect(gm.page.get_by_role("img", name="Heat: 0 of 4")).to_be_visible()
+
+    gm.turn_to("Dice")
+    with gm.page.expect_download() as download:
+        gm.click("Save the log")
+    assert download.value.path().read_bytes() == table.send("gm", "GET", "export").content
+
+    gm.turn_to("Table")
+    button(gm.main.get_by_role("listitem").filter(has_text="Ana"), "New link").click()
+    gm.submit("Make the link")
+    renewed = field(gm.dialog, "Link").input_value()
+    gm.page.goto(link(table, "ana"))
+    expect(gm.page.get_by_role("alert")).to_contain_text("no longer opens a seat")
+    gm.page.goto(renewed)
+    expect(gm.page.get_by_role("banner")).to_contain_text("Ana")
+
+
+def test_a_server_with_an_operator_key_asks_for_it_beside_its_field(tmp_path, visit):
+    with Server(str(tmp_path / "log.db"), NIGHTLEDGER_OPERATOR_KEY="k" * 32) as server:
+        gm = visit(server.url)
+        gm.click("New campaign")
+        field(gm.dialog, "Softwired").check()
+        fill(gm.dialog, name="Locked")
+        button(gm.dialog, "Create").click()
+        expect(field(gm.dialog, "Operator key")).to_have_attribute("aria-invalid", "true")
+        gm.submit("Create", operator_key="k" * 32)
+        expect(gm.page.get_by_role("heading", name="Locked")).to_be_visible()
 
 
 def test_the_console_reconnects_by_itself_until_its_seat_is_closed(tmp_path, visit):

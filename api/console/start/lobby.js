@@ -1,5 +1,6 @@
 /** The way in: your campaigns, a new one, an invitation. */
 
+import { freshEntropy } from "../client/entropy.js";
 import { send } from "../client/http.js";
 import { forget, keys, takeSeat } from "../client/keyring.js";
 import { linkTo } from "../client/links.js";
@@ -78,6 +79,7 @@ async function create() {
  * @param {string} code
  */
 export function acceptInvitation(campaign, code) {
+  const key = freshEntropy();
   openForm({
     title: "Join the table",
     schema: {
@@ -88,7 +90,10 @@ export function acceptInvitation(campaign, code) {
     verb: "Join",
     submit: async ({ name }) => {
       const path = `v1/campaigns/${encodeURIComponent(campaign)}/join`;
-      const { token } = await (await send("POST", path, { body: { code, name } })).json();
+      // If the answer is lost, joining again must not use up a second place.
+      const headers = { "idempotency-key": key };
+      /** @type {Api["SeatToken"]} */
+      const { token } = await (await send("POST", path, { body: { code, name }, headers })).json();
       const { seat } = await takeSeat(campaign, token);
       location.replace(linkTo({ campaign, seat }));
     },
