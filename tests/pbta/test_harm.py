@@ -164,7 +164,7 @@ def test_the_costs_of_healing_run_on_the_game_clock(story, condition, hours):
 
 def test_the_incapacitated_are_told_that_anything_is_acting_under_pressure(story):
     story.set(conditions={"incapacitated": 8})
-    assert "Acting Under Pressure" in story.act("hacking")["warnings"][0]
+    assert "Act Under Pressure" in story.act("hacking")["warnings"][0]
     assert story.act("act-under-pressure")["warnings"] == []
 
 

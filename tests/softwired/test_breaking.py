@@ -62,3 +62,13 @@ def test_a_penalty_earned_while_an_objective_waits_is_kept_for_the_next(crew):
     crew.settle("roof", "failed")
     crew.choose("ana", "captured")
     assert crew.objectives("target")["exit"] == 10
+
+
+def test_nobody_goes_down_when_there_is_nothing_left_to_win(crew):
+    [choice] = crew.test(1, 1, difficulty=8, dangerous=True)["pending"]
+    for id in ("door", "roof", "exit"):
+        crew.settle(id, "failed")
+    answer = {"pending": choice["id"], "options": ["killed"]}
+    crew.refused("softwired.objective_not_open", "ana", "choose", **answer)
+    assert crew.test(1, 1, character="moth", difficulty=8, dangerous=True)["pending"] == []
+    assert crew.sheet("moth")["status"] == "broken"

@@ -96,3 +96,11 @@ def test_a_call_lapses_when_someone_else_settles_its_objective(crew):
     crew.do("gm", "softwired/call-test", character="kit", objective="door")
     crew.test(6, 6, character="moth", objective="door")
     assert crew.items("ana", "pending") == []
+
+
+def test_repeating_a_calls_difficulty_does_not_dodge_its_danger(crew):
+    crew.do("gm", "softwired/call-test", character="kit", difficulty=10, dangerous=True)
+    crew.test(1, 1, difficulty=8)
+    assert crew.cool() == 10
+    crew.test(4, 4, difficulty=10)
+    assert (crew.cool(), crew.items("ana", "pending")) == (8, [])

@@ -197,7 +197,8 @@ def _detect(seeker: Run | None, quarry: Run | None, ctx: Ctx) -> Events:
     if quarry:
         yield Detected(quarry.id, quarry.name).to(quarry.audience)
         fortress = ctx.state.fortresses[quarry.fortress]
-        if not quarry.sysop and not fortress.alarm:
+        on_guard = seeker is None or seeker.sysop
+        if on_guard and not quarry.sysop and not fortress.alarm:
             yield AlarmRaised(fortress.id, fortress.name).to(GMS)
     if seeker:
         if quarry:

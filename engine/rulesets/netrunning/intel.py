@@ -67,7 +67,10 @@ def spot(
         for other in others(state, run)
         if other.id in met or other.runner in runners or not _stealthy(state, other)
     ]
-    found = {*icons, *((icon.runner, icon.id) for icon in before.icons)}
+    # A new program may have an old one's id, and has still to be noticed.
+    known = {(icon.runner, icon.id): (icon.name, icon.icon) for icon in before.icons}
+    present = _programs(state, run, company)
+    found = {*icons, *(at for at, _, each in present if known.get(at) == (each.name, each.icon))}
     if run.sysop:
         found |= {(None, id) for id in state.fortresses[run.fortress].rig.programs}
     after = _survey(state, run, company, found)
@@ -137,7 +140,7 @@ def _survey(state: Netrunning, run: Run, company: list[Run], found: Collection[P
         crashed=fortress.rig.crashed,
         alarm=fortress.alarm,
         icons=tuple(icons),
-        company=tuple(Presence(each.runner, each.name, each.id) for each in company),
+        company=tuple(Presence(each.runner, each.name, each.id, each.traced) for each in company),
         order=tuple(sorted(initiative, key=lambda who: -initiative[who])),
     )
 
@@ -150,8 +153,11 @@ def _news(before: Intel, after: Intel) -> Iterator[str]:
     ):
         if was != now:
             yield on if now else off
-    yield from (f"{each.name} is here" for each in after.company if each not in before.company)
-    yield from (f"{each.name} has gone" for each in before.company if each not in after.company)
+    for each in after.company:
+        if each not in before.company:
+            yield f"{each.name} is {'here, and traced' if each.traced else 'here'}"
+    still_here = {each.run for each in after.company}
+    yield from (f"{each.name} has gone" for each in before.company if each.run not in still_here)
     for icon in after.icons:
         if icon not in before.icons:
             state = "has stopped" if icon.stopped else "is in sight"

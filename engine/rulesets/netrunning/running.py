@@ -79,7 +79,9 @@ class TracersSet(NetrunningEvent, frozen=True):
     """All that are now at work in the fortress."""
 
     def summary(self) -> str:
-        return f"{self.program_name} {'will try again each turn' if self.on else 'is called off'}."
+        if not self.on:
+            return f"{self.program_name} is called off."
+        return f"{self.program_name} will try again each turn that the protocols run."
 
     def evolve(self, state: Netrunning) -> Netrunning:
         return state.with_fortress(self.fortress, tracers=self.tracers)

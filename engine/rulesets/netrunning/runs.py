@@ -170,7 +170,8 @@ def start_run(state: Netrunning, command: StartRun, ctx: Ctx) -> Events:
     yield TraceSet(id, run.name, Trace(value.total, value.total)).to(run.trace_audience)
     for program in command.raised:
         yield raise_program(runner, runner.rig.programs[program])
-    yield from wear(Effort(runner, value, None, front_wall(runner)), ctx)
+    if not run.hidden_trace:  # Wear is public, and would give away a hidden die.
+        yield from wear(Effort(runner, value, None, front_wall(runner)), ctx)
     yield from wear(Effort(runner, initiative, None, "speed"), ctx)
     yield from look_around(fortress.id, ctx)
 

@@ -231,6 +231,7 @@ class Presence(Struct, frozen=True):
     runner: str
     name: str
     run: str
+    traced: bool
 
 
 class Intel(Struct, frozen=True):

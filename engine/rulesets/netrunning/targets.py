@@ -68,6 +68,8 @@ def take_aim(
         return _at_program(_icons(run, intel, ctx), foes, target, owner)
     if owner:
         raise INVALID.because("Only anti-ICE takes a `target_owner`.", field="target_owner")
+    if target is None and run.sysop and me == run.runner and program.kind != "detection":
+        raise INVALID.because("Name a `target`: a sysop's is not their fortress.", field="target")
     if target is None:
         target = run.fortress if me == run.runner else run.runner
     runner = find(foes, target, "target in sight", field="target")

@@ -89,7 +89,7 @@ COMPLY_OR_REFUSE = (
 MANIPULATE = Move(
     id="manipulate",
     name="Manipulate",
-    trigger="Talk someone into something with promises, lies or bluster.",
+    trigger="Talk someone round, honestly or not.",
     stat="empathy",
     strong=Result("They go along with it, given any reason to."),
     weak=Result("The MC names their price. Meet it, and they go along.", ask=_MC_SAYS),

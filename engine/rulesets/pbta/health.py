@@ -16,7 +16,7 @@ from engine.rulesets.pbta.state import (
 from engine.table.time import HOUR, moment
 
 CONDITIONS: Mapping[Condition, str] = {
-    "unconscious": "in and out of consciousness",
+    "unconscious": "only half conscious",
     "incapacitated": "incapacitated",
     "monitored": "in need of constant care",
     "out_of_action": "out of action",

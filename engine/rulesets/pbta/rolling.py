@@ -143,7 +143,7 @@ def _warn_of_conditions(move: Move, pc: Character, ctx: Ctx) -> None:
         if condition in pc.conditions:
             ctx.warn(f"{pc.name} is {CONDITIONS[condition]}.")
     if "incapacitated" in pc.conditions and move is not ACT_UNDER_PRESSURE:
-        ctx.warn(f"{pc.name} is incapacitated: all but lying down is Acting Under Pressure.")
+        ctx.warn(f"{pc.name} is incapacitated: any exertion calls for Act Under Pressure.")
 
 
 def still_open(id: str, ctx: Ctx) -> OpenRoll:

@@ -80,7 +80,7 @@ class InfluenceSpent(Consequence, frozen=True):
 class _Spending(Command, frozen=True, kw_only=True):
     target: AnyoneId
     use: Use
-    """On anyone: `boost` adds 1 to your roll against them, and `harm` adds 1 to the next harm
+    """On anyone: `boost` is +1 on a roll that you aim at them, and `harm` adds 1 to the next harm
     that you deal them in this scene. On a player's character: `hinder` takes 1 off their roll
     against you, `offer` offers them experience to do as you ask, and `hold_steady` makes them
     Hold Steady to go through with something. On an NPC: `manipulate` adds 3 to that move, and

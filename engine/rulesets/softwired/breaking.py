@@ -6,6 +6,7 @@ from engine.dice.events import Rolled
 from engine.events import EVERYONE, Events
 from engine.rulesets.softwired.cool import BREAKING_POINT, CoolChanged
 from engine.rulesets.softwired.objectives import (
+    NOT_OPEN,
     ObjectiveHeld,
     settle,
     statuses,
@@ -15,6 +16,7 @@ from engine.rulesets.softwired.state import (
     CharacterId,
     Ctx,
     Fate,
+    Mission,
     Objective,
     Punk,
     Softwired,
@@ -77,7 +79,7 @@ def lose_cool(
     if cool > 0:
         return
     mission = ctx.state.mission
-    if mission is None or punk.id not in mission.crew:
+    if mission is None or punk.id not in mission.crew or not _next_open(mission):
         yield Broke(punk.id, punk.name).to(EVERYONE)
         return
     yield BreakingPointReached(punk.id, punk.name).to(EVERYONE)
@@ -106,8 +108,12 @@ def break_or_sacrifice(state: Softwired, answer: ChoiceMade, ctx: Ctx) -> Events
         if rolled:
             yield from settle(rolled, "failed", punk.id, ctx)
         return
+    won = rolled or _next_open(mission)
+    if won is None:
+        raise NOT_OPEN.because("No objective is open for a sacrifice to win.", field="options")
     yield Sacrificed(punk.id, punk.name, fate).to(EVERYONE)
-    yield from withdraw_stale_calls(ctx)
-    next_open = next((id for id, status in statuses(mission).items() if status == "open"), None)
-    if won := rolled or next_open:
-        yield from settle(won, "succeeded", punk.id, ctx)
+    yield from settle(won, "succeeded", punk.id, ctx)
+
+
+def _next_open(mission: Mission) -> str | None:
+    return next((id for id, status in statuses(mission).items() if status == "open"), None)

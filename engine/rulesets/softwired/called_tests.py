@@ -59,7 +59,9 @@ def call_test(state: Softwired, call: CallTest, ctx: Ctx) -> Events:
     difficulty, objective = difficulty_of(punk, call.difficulty, call.objective, ctx)
     dangerous = objective is not None if call.dangerous is None else call.dangerous
     label = call.label or (objective.title if objective else None)
-    prompt = f"{punk.name} faces a{' dangerous' * dangerous} test at difficulty {difficulty}"
+    # An objective's target may rise while the call waits, so the prompt leaves it to the mission.
+    against = "for an objective" if objective else f"at difficulty {difficulty}"
+    prompt = f"{punk.name} faces a{' dangerous' * dangerous} test {against}"
     yield ask(
         CALLED_TEST,
         prompt + (f": {label}" if label else "."),

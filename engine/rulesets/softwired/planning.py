@@ -138,6 +138,8 @@ def plan_mission(state: Softwired, command: PlanMission, ctx: Ctx) -> Events:
     if not 2 <= (main := sum(not each.optional for each in plan.values())) <= 6:
         ctx.warn(f"A mission should have 2 to 6 main objectives, and this has {main}.")
     known = _known_part(plan, {id for id, each in wanted.items() if not each.secret})
+    if not any(each.deciding for each in known.values()):
+        ctx.warn("The players will see that no known objective decides, and may guess why.")
     stakes = Stakes(command.stakes.success, command.stakes.failure)
     yield MissionPlanned(id, command.title, stakes, known).to(EVERYONE)
     if len(known) < len(plan):

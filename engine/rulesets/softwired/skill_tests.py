@@ -108,9 +108,9 @@ def can_test(state: Softwired, character: str, ctx: Ctx) -> None:
 class RollTest(Rolling, frozen=True):
     """Roll 2d6 + an attribute + 1 for each connection named. Meeting the difficulty succeeds.
 
-    Give a `difficulty`, an `objective` or a `call`. With none of them, the roll answers the GM's
-    oldest call on this character. An accomplished objective then rolls a d6 of COOL for each of
-    the crew.
+    Give a `difficulty`, an `objective` or a `call`. A roll that fits a call waiting on this
+    character answers it, even without `call`. An accomplished objective then rolls a d6 of COOL
+    for each of the crew.
     """
 
     character: CharacterId
@@ -219,9 +219,11 @@ def _call_answered(test: RollTest, ctx: Ctx) -> Choice | None:
     calls = {call.id: call for call in owed(ctx.stage, CALLED_TEST, test.character)}
     if test.call:
         return find(calls, test.call, "test called for this character", field="call")
-    if test.difficulty is not None:
-        return None
-    return next((c for c in calls.values() if test.objective in (None, c.about["objective"])), None)
+    stated = {"difficulty": test.difficulty, "objective": test.objective}
+    for call in calls.values():
+        if all(value in (None, call.about[field]) for field, value in stated.items()):
+            return call
+    return None
 
 
 def as_called(test: RollTest, about: Mapping[str, str | int | bool | None]) -> RollTest:
