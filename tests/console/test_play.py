@@ -129,7 +129,7 @@ def test_free_names_and_things_that_are_listed_or_described_need_no_json(site, v
     fill(gm.group("Competences"), name="First aid", value=2)
     gm.click("Add to Connections")
     fill(gm.group("Connections"), competence="First aid", name="Triage feed")
-    gm.submit("Create NPC")
+    gm.submit("Add NPC")
     expect(gm.card("Medic").get_by_role("img", name="Triage feed: active")).to_be_visible()
 
     gm.turn_to("Netrunning")

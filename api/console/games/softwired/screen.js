@@ -38,8 +38,9 @@ export const softwired = {
     );
     const chart = (/** @type {Api["SoftwiredMission"]} */ each) => missionCard(frame, each, punks);
     const latest = active ?? missions.at(-1);
-    const { current = [], past = [] } = Object.groupBy(missions.toReversed(), (each) =>
-      each === latest || each.status === "planned" ? "current" : "past",
+    const { planned = [], past = [] } = Object.groupBy(
+      missions.filter((each) => each !== latest).toReversed(),
+      ({ status }) => (status === "planned" ? "planned" : "past"),
     );
     const changed = changes.map(({ change, changed }) =>
       h("li", change, changed ? tag("changed", "good") : tag("held", "bad")),
@@ -58,7 +59,7 @@ export const softwired = {
       section(
         "Missions",
         commandButton(frame, "softwired/plan-mission", "Plan a mission"),
-        current.length ? current.map(chart) : nothing("No job is on."),
+        latest ? [latest, ...planned].map(chart) : nothing("No job is on."),
         past.length > 0 && h("details", h("summary", "Earlier missions"), past.map(chart)),
       ),
       changed.length > 0 && section("The streets", null, h("ul.list", changed)),
