@@ -3,9 +3,12 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 from tests.support.table import Table
 
@@ -21,6 +24,7 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (DOCS / page).read_text(), re.S | re.M)
 
 
+@pytest.mark.skipif(not all(map(shutil.which, ("curl", "jq"))), reason="It needs curl and jq.")
 def test_the_guide_leads_from_nothing_to_a_verified_roll(running, tmp_path):
     script = "".join(blocks("guide.md", "sh")).replace("http://127.0.0.1:8020", running.url)
     run = subprocess.run(
