@@ -133,18 +133,20 @@ async def _outcomes(reading: Reading, play: Sequence[Commit]) -> list[Outcome]:
     before = replace(await reading.state_at(play[0].header.parent or 0), table=after.table)
     names = _names(before) | _names(after)
     changed = (c for c in changes(before, after) if (c.view, c.field) != ("campaign", "scene"))
-    by_item = groupby(changed, lambda change: (change.view, change.id))
     return [
-        Outcome(names.get((view, id)) or view.rpartition("/")[2].capitalize(), list(its))
-        for (view, id), its in by_item
+        Outcome(names[view, id] if id else view.rpartition("/")[2].capitalize(), list(its))
+        for (view, id), its in groupby(changed, lambda change: (change.view, change.id))
+        if not id or (view, id) in names
     ]
 
 
-def _names(state: State) -> dict[tuple[str, str | None], str]:
-    return {
-        (path_of(owner, view), id): getattr(item, "name", None) or view.noun.capitalize()
-        for owner in ("table", *state.table.rulesets)
-        for view in VIEWS[owner]
-        if isinstance(view, Collection)
-        for id, item in view.items(sight_of(owner, state)).items()
-    }
+def _names(state: State) -> dict[tuple[str, str], str]:
+    names = {}
+    for owner in ("table", *state.table.rulesets):
+        sight = sight_of(owner, state)
+        for view in VIEWS[owner]:
+            if isinstance(view, Collection) and view.in_recap:
+                for id, item in view.items(sight).items():
+                    name = view.caption(item, sight) if view.caption else getattr(item, "name", "")
+                    names[path_of(owner, view), id] = name or view.noun.capitalize()
+    return names

@@ -67,6 +67,10 @@ class Collection(View[Doc], Generic[Item, Doc]):
     """Whether events name its items, by a field marked with `names`."""
     present: Callable[[Sight[Any, Any]], Mapping[str, Item]] | None = None
     """The items that can be read singly, if deleted ones stay in the list."""
+    caption: Callable[[Item, Sight[Any, Any]], str] | None = None
+    """What a recap calls an item, if not its `name`."""
+    in_recap: bool = True
+    """False if it only rearranges what other views show."""
 
     def one(self, sight: Sight[Any, Any], id: str) -> Doc:
         return self.show(find((self.present or self.items)(sight), id, self.noun), sight)

@@ -192,6 +192,7 @@ VIEWS: tuple[View[Any], ...] = (
         doc=MissionDoc,
         items=lambda sight: sight.state.missions,
         show=_mission,
+        caption=lambda mission, sight: mission.title,
         self_contained=True,
     ),
     Single(name="crew", doc=Crew, show=_crew),

@@ -1,6 +1,9 @@
+import pytest
+
 from engine.rulesets.softwired import skill_tests
 from tests.support.host import Host
-from tests.support.table import events
+from tests.support.manual import play_example
+from tests.support.table import Table, events
 from tests.support.views import game_views
 
 DANGER = {"difficulty": 10, "dangerous": True}
@@ -78,6 +81,23 @@ def test_a_recap_reads_as_the_story_of_the_evening(crew):
         "- **Kit**: cool current 10 → 7",
     ]
     assert "Never again" not in markdown(crew, "ben")
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "names"),
+    [
+        ("softwired", ["Kit", "The clinic", "Crew"]),
+        ("pbta", ["Ash", "Bex", "The guard", "Shake a Tail"]),
+        ("netrunning", ["Wren", "Customs House", "Wren's run"]),
+    ],
+)
+def test_a_recap_lists_each_thing_that_changed_once_and_by_name(host, ruleset, names):
+    table = Table.playing(host, ruleset)
+    table.do("gm", "set-options", table={"physical_dice": "everyone"})
+    table.do("gm", "start-session")
+    play_example(table, ruleset)
+    outcomes = table.get("ana", "sessions/1/recap")["outcomes"]
+    assert [each["name"] for each in outcomes if "/" in each["changes"][0]["view"]] == names
 
 
 def test_a_recap_tells_retconned_play_in_its_old_place_and_leaves_undone_play_out(crew):

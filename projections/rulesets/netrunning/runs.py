@@ -133,5 +133,10 @@ def _order(run: Run, intel: Intel, state: Netrunning) -> list[Standing]:
 
 
 RUNS = Collection(
-    name="runs", noun="run", doc=RunReport, items=lambda sight: sight.state.runs, show=_run
+    name="runs",
+    noun="run",
+    doc=RunReport,
+    items=lambda sight: sight.state.runs,
+    show=_run,
+    caption=lambda run, sight: f"{run.name}'s run",
 )

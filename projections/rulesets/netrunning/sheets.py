@@ -277,4 +277,5 @@ FORTRESSES = Collection(
     doc=FortressSheet,
     items=lambda sight: {id: id for id in sight.state.fortresses or sight.state.addresses},
     show=_fortress,
+    caption=lambda id, sight: _fortress(id, sight).name,
 )

@@ -38,7 +38,12 @@ VIEWS: tuple[View[Any], ...] = (
         show=rolled_move,
     ),
     Collection(
-        name="web", noun="cast member", doc=Knot, items=lambda sight: sight.state.cast, show=knot
+        name="web",
+        noun="cast member",
+        doc=Knot,
+        items=lambda sight: sight.state.cast,
+        show=knot,
+        in_recap=False,
     ),
     Collection(
         name="move-definitions",
