@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.manual import play_example
 from tests.support.table import Table
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -67,3 +68,7 @@ def test_the_example_client_follows_the_table_and_checks_its_own_rolls(running):
         table.send("gm", "DELETE", "seats/ana")
         assert "opens no seat" in client.stdout.readline()
     assert client.returncode == 0
+
+
+def test_the_evening_at_the_table_goes_as_written(host):
+    assert play_example(Table.playing(host, "softwired"), "table") > 5
