@@ -11,7 +11,8 @@ import { found, OPERATOR_KEY } from "../start/founding.js";
 import { commandButton, perform } from "../table/commands.js";
 import { lines } from "../table/commits.js";
 import { isGm, seatName } from "../table/frame.js";
-import { changeList, preview } from "./preview.js";
+import { changeList } from "./changes.js";
+import { preview } from "./preview.js";
 
 /** @import { Form } from "../forms/form.js" */
 /** @import { Frame } from "../table/frame.js" */
@@ -106,7 +107,7 @@ function openJourney(frame, name, form, fields = {}) {
       const etag = (await client.send("GET", "")).headers.get("etag");
       const foreseen = await client.post(`previews/${name}`, { ...values, reason: "Preview" });
       unchanged = etag ? { "if-match": etag } : {};
-      return preview(foreseen);
+      return preview(foreseen, client);
     },
     submit: async (values) => {
       await perform(frame, name, values, unchanged).catch((error) => {
@@ -136,7 +137,11 @@ export function openFork({ visit, today }, at) {
     forecast: async () => {
       /** @type {Api["Diff"]} */
       const { changes } = await client.read("diff", { since: today.campaign.position, at });
-      return h("div", h("h4", "How the fork differs from today"), changeList(changes));
+      return h(
+        "div",
+        h("h4", "How the fork differs from today"),
+        await changeList(changes, client),
+      );
     },
     submit: ({ name, operator_key }) =>
       found(

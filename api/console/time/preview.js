@@ -1,12 +1,16 @@
 /** What an undo, a redo or a retcon would do. */
 
 import { h } from "../page/dom.js";
-import { nothing } from "../page/widgets.js";
-import { inBrief, words } from "../page/words.js";
 import { headline, lines } from "../table/commits.js";
+import { changeList } from "./changes.js";
 
-/** @param {Api["Preview"]} foreseen */
-export function preview({ undoes, restores, retells, changes, warnings, truncated }) {
+/** @import { Client } from "../client/client.js" */
+
+/**
+ * @param {Api["Preview"]} foreseen
+ * @param {Client} client
+ */
+export async function preview({ undoes, restores, retells, changes, warnings, truncated }, client) {
   const listed = (/** @type {Api["Commit"]} */ commit) =>
     h("li", h("p.line", `#${commit.position} ${headline(commit)}`));
   const part = (/** @type {string} */ title, /** @type {Node[]} */ items, kind = "") =>
@@ -14,9 +18,9 @@ export function preview({ undoes, restores, retells, changes, warnings, truncate
   return h(
     "div.preview",
     { role: "region", "aria-label": "Preview" },
-    warnings.map((warning) => h("p.banner.mixed", warning)),
+    [...new Set(warnings)].map((warning) => h("p.banner.mixed", warning)),
     h("h4", "What would change"),
-    changeList(changes),
+    await changeList(changes, client),
     part("Taken back", undoes.map(listed), "undone"),
     part("Brought back", restores.map(listed)),
     truncated && h("p.hint", "There are more than are listed."),
@@ -25,24 +29,4 @@ export function preview({ undoes, restores, retells, changes, warnings, truncate
       retells.map((retelling) => h("li", lines(retelling))),
     ),
   );
-}
-
-/** @param {Api["Change"][]} changes */
-export function changeList(changes) {
-  if (!changes.length) return nothing("Nothing on any sheet.");
-  const item = (/** @type {Api["Change"]} */ { view, id, field, before, after }) => {
-    const where = [view.replace(/.*\//, ""), field && id, ...(field?.split(".") ?? [])];
-    return h(
-      "li",
-      h(
-        "span.muted",
-        where
-          .filter(Boolean)
-          .map((each) => words(String(each)))
-          .join(" › "),
-      ),
-      h("span", h("del", inBrief(before)), " → ", h("ins", inBrief(after))),
-    );
-  };
-  return h("ul.changes", changes.map(item));
 }

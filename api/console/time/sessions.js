@@ -7,8 +7,8 @@ import { button, nothing, row, section, tag } from "../page/widgets.js";
 import { plural, when } from "../page/words.js";
 import { attempt, commandButton } from "../table/commands.js";
 import { isGm } from "../table/frame.js";
+import { changeList } from "./changes.js";
 import { openUndo } from "./journeys.js";
-import { changeList } from "./preview.js";
 
 /** @import { Frame, Screen } from "../table/frame.js" */
 
@@ -72,6 +72,7 @@ async function openRecap({ reader }, number) {
     const reply = await reader.send("GET", `sessions/${number}/recap.md`);
     saveFile(`session-${number}.md`, await reply.blob());
   };
+  const changed = recap.outcomes.flatMap(({ changes }) => changes);
   const facts = [when(recap.started_at), recap.present.join(", "), plural(recap.rolls, "roll")];
   openDialog(
     recap.title ?? `Session ${number}`,
@@ -84,7 +85,7 @@ async function openRecap({ reader }, number) {
     ]),
     recap.truncated && h("p.hint", "The session is longer than one recap tells."),
     h("h4", "What changed"),
-    changeList(recap.outcomes.flatMap(({ changes }) => changes)),
+    await changeList(changed, reader),
     h(
       "footer",
       button("Save as Markdown", () => attempt(save)),
