@@ -116,11 +116,14 @@ def test_a_player_verifies_a_roll_and_disputes_it_and_the_gm_rules(table, visit)
     ana.submit("Dispute", reason="Cocked die")
 
     gm = visit(link(table, "gm"))
+    expect(gm.owed).to_contain_text("Cocked die")
     gm.turn_to("Dice")
     expect(gm.card("Ana, d20")).to_contain_text("3 thrown")
     gm.click("Rule on it")
     gm.submit("Rule", reason="It lay flat")
     expect(ana.feed).to_contain_text("rejects the dispute")
+    gm.turn_to("Softwired")
+    expect(gm.owed.get_by_role("listitem")).to_have_count(0)
 
 
 def edit(receipt, type, **changes):

@@ -19,10 +19,9 @@ export const diceScreen = {
   id: "dice",
   title: "Dice",
   async draw(frame) {
-    const { reader, visit } = frame;
-    /** @type {[Api["Dispute"][], Api["Statistics"], Api["LedgerRoll"][]]} */
-    const [disputes, statistics, rolls] = await Promise.all([
-      reader.list("disputes"),
+    const { reader, visit, disputes } = frame;
+    /** @type {[Api["Statistics"], Api["LedgerRoll"][]]} */
+    const [statistics, rolls] = await Promise.all([
       reader.read("dice/statistics"),
       reader.latest("rolls", visit.ledgerLength),
     ]);
@@ -33,7 +32,9 @@ export const diceScreen = {
       visit.draw();
     };
     const tallies = statistics.items.map((tally) => tallyCard(frame, tally));
-    const disputed = disputes.toReversed().map((each) => disputeItem(frame, each));
+    const disputed = disputes
+      .toReversed()
+      .map((each) => h("li", { "data-key": each.id }, disputeInFull(frame, each)));
     const rolled = rolls.map((roll) => rollItem(frame, roll));
     return [
       disputed.length > 0 && section("Disputes", null, h("ul.list", disputed)),
@@ -59,18 +60,17 @@ export const diceScreen = {
  * @param {Frame} frame
  * @param {Api["Dispute"]} raised
  */
-function disputeItem(frame, raised) {
-  const opening = { fixed: { dispute: raised.id }, verb: "Rule" };
-  return h(
-    "li",
-    { "data-key": raised.id },
-    dispute(raised),
-    row(
-      button("Receipt", () => openReceipt(frame, raised.roll)),
-      !raised.ruling && commandButton(frame, "rule-on-dispute", "Rule on it", opening),
-    ),
-  );
-}
+export const disputeInFull = (frame, raised) => [
+  dispute(raised),
+  row(
+    button("Receipt", () => openReceipt(frame, raised.roll)),
+    !raised.ruling &&
+      commandButton(frame, "rule-on-dispute", "Rule on it", {
+        fixed: { dispute: raised.id },
+        verb: "Rule",
+      }),
+  ),
+];
 
 /**
  * @param {Frame} frame

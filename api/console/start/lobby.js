@@ -3,8 +3,9 @@
 import { freshEntropy } from "../client/entropy.js";
 import { send } from "../client/http.js";
 import { forget, keys, takeSeat } from "../client/keyring.js";
-import { linkTo } from "../client/links.js";
+import { goTo, linkTo } from "../client/links.js";
 import { openForm } from "../forms/form.js";
+import { openDialog } from "../page/dialog.js";
 import { h } from "../page/dom.js";
 import { button, nothing, row, section, tag } from "../page/widgets.js";
 import { attempt } from "../table/commands.js";
@@ -79,6 +80,30 @@ async function create() {
  * @param {string} code
  */
 export function acceptInvitation(campaign, code) {
+  const held = keys().find((each) => each.campaign === campaign);
+  if (!held) return join(campaign, code);
+  const another = () => {
+    dialog.close();
+    join(campaign, code);
+  };
+  const dialog = openDialog(
+    held.title,
+    h("p.muted", "This browser already has a seat at this table."),
+    h(
+      "footer",
+      button("Take another seat", another),
+      button(`Carry on as ${held.name}`, () => goTo({ campaign, seat: held.seat }), {
+        class: "primary",
+      }),
+    ),
+  );
+}
+
+/**
+ * @param {string} campaign
+ * @param {string} code
+ */
+function join(campaign, code) {
   const key = freshEntropy();
   openForm({
     title: "Join the table",

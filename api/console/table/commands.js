@@ -21,7 +21,8 @@ import { isGm } from "./frame.js";
 /** @typedef {{ schema: Schema, odds: string | null, game: string, scope: Partial<Scope> }} Command */
 /**
  * @typedef {Partial<Pick<Form, "title" | "verb" | "values" | "fixed" | "presets" | "front">>
- *   & { about?: string }} Opening How a command's form opens.
+ *   & { about?: string, trim?: (values: Values) => Values }} Opening How a command's form opens,
+ *   and what of it is sent.
  */
 
 /**
@@ -90,7 +91,7 @@ export const attempt = (act) => act().catch((error) => notify(asRefusal(error).m
 export async function perform({ visit, commands }, name, values, headers) {
   const rolls = Boolean(commands.get(name)?.schema.properties?.dice);
   const reply = await visit.client.command(name, values, { rolls, headers });
-  for (const warning of reply.warnings) notify(warning);
+  for (const warning of new Set(reply.warnings)) notify(warning);
   if (!document.querySelector(".feed")?.clientWidth) {
     for (const roll of reply.rolls.slice(0, 2)) notify(rollLine(roll));
   }
@@ -102,7 +103,7 @@ export async function perform({ visit, commands }, name, values, headers) {
  * @param {string} name
  * @param {Opening} [opening]
  */
-export function openCommand(frame, name, { about, ...opening } = {}) {
+export function openCommand(frame, name, { about, trim, ...opening } = {}) {
   const { client } = frame.visit;
   const { schema = {}, odds, scope } = frame.commands.get(name) ?? {};
   const title = opening.title ?? titleOf(name);
@@ -125,7 +126,7 @@ export function openCommand(frame, name, { about, ...opening } = {}) {
     schema: { ...withPhysicalDice(schema, frame), description: about ?? schema.description },
     scope: { ...scope, client },
     forecast,
-    submit: (values) => perform(frame, name, values),
+    submit: (values) => perform(frame, name, trim?.(values) ?? values),
   });
 }
 

@@ -23,6 +23,7 @@
  * @property {Api["Campaign"]} campaign
  * @property {Api["Choice"][]} pending
  * @property {Api["Clock"][]} clocks
+ * @property {Api["Dispute"][]} disputes
  * @property {Api["Commit"][]} commits The latest, newest first.
  */
 /**
@@ -58,13 +59,14 @@ export async function readToday(client) {
 export async function readFrame(visit, commands, today) {
   const live = visit.at === null;
   const reader = visit.client.with({ at: visit.at ?? today.campaign.position });
-  const [campaign, pending, clocks, commits] = await Promise.all([
+  const [campaign, pending, clocks, disputes, commits] = await Promise.all([
     live ? today.campaign : reader.read(""),
     reader.list("pending"),
     reader.list("clocks"),
+    reader.list("disputes"),
     reader.latest("commits", visit.feedLength),
   ]);
-  return { visit, commands, today, reader, live, campaign, pending, clocks, commits };
+  return { visit, commands, today, reader, live, campaign, pending, clocks, disputes, commits };
 }
 
 /**

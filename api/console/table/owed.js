@@ -1,5 +1,6 @@
-/** Pending choices. Yours are buttons, and the others' say whom the table is waiting for. */
+/** Pending choices and rulings. Yours are buttons, and the others' say whom the table is waiting for. */
 
+import { diceScreen, disputeInFull } from "../dice/ledger.js";
 import { GAMES } from "../games/games.js";
 import { h } from "../page/dom.js";
 import { button, row } from "../page/widgets.js";
@@ -23,7 +24,18 @@ export function owed(frame, screen) {
       frame.live && (mine(choice) || isGm(frame)) && row(answers(frame, choice)),
     );
   const shown = frame.pending.filter((each) => mine(each) || each.kind.startsWith(`${screen}.`));
-  return h("ul.owed", { "aria-label": "Owed" }, mineFirst(frame, shown).map(item));
+  const disputes = isGm(frame) && screen !== diceScreen.id ? frame.disputes : [];
+  const rulings = disputes
+    .filter(({ ruling }) => !ruling)
+    .map((each) =>
+      h(
+        "li.choice.mine",
+        { "data-key": `dispute ${each.id}` },
+        h("h2", "Your ruling"),
+        disputeInFull(frame, each),
+      ),
+    );
+  return h("ul.owed", { "aria-label": "Owed" }, rulings, mineFirst(frame, shown).map(item));
 }
 
 /**

@@ -12,6 +12,8 @@ import { isGm } from "./frame.js";
 /** @import { Place } from "../client/links.js" */
 /** @import { Frame, Screen } from "./frame.js" */
 
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
 /** @type {Screen} */
 export const seatsScreen = {
   id: "table",
@@ -41,12 +43,30 @@ export const seatsScreen = {
       ),
       section(
         "House rules",
-        commandButton(frame, "set-options", "Change", { values: options }),
+        commandButton(frame, "set-options", "Change", {
+          values: options,
+          trim: (given) => changedRules(options, given),
+        }),
         cards(rules, "None."),
       ),
     ];
   },
 };
+
+/**
+ * The feed tells of every rule that is sent, so those that stay as they are must not be.
+ * @param {Values} standing
+ * @param {Values} given
+ */
+function changedRules(standing, given) {
+  const games = Object.entries(given).flatMap(([game, rules]) => {
+    const changed = Object.entries(rules).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(standing[game]?.[name]),
+    );
+    return changed.length ? [[game, Object.fromEntries(changed)]] : [];
+  });
+  return Object.fromEntries(games);
+}
 
 /**
  * @param {Frame} frame
@@ -107,7 +127,7 @@ const invitation = ({ visit }, { id, label, role, uses_left, expires_at }) =>
   );
 
 /** @param {Frame} frame */
-function invite({ visit }) {
+export function invite({ visit }) {
   openForm({
     title: "Invite by link",
     schema: {
@@ -123,7 +143,8 @@ function invite({ visit }) {
       /** @type {Api["InvitationCode"]} */
       const { code } = await visit.client.post("invitations", body);
       const { campaign } = visit.key;
-      showLink("Invitation", "Whoever opens it takes a seat.", { campaign, invitation: code });
+      const about = `Whoever opens it takes a seat. It has ${plural(body.uses ?? 1, "place")}.`;
+      showLink("Invitation", about, { campaign, invitation: code });
     },
   });
 }
@@ -143,6 +164,12 @@ function showLink(title, about, { campaign, token, invitation }) {
     title,
     h("p.muted", about),
     h("label.field", "Link", link),
+    LOOPBACK.test(location.hostname) &&
+      h(
+        "p.banner.mixed",
+        "This link works only on this computer. For other devices, serve on an address that " +
+          "they can reach, and put that in the link.",
+      ),
     "clipboard" in navigator && h("footer", copy),
   );
   link.select();

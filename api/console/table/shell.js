@@ -9,10 +9,10 @@ import { scrubber } from "../time/scrubber.js";
 import { sessionsScreen } from "../time/sessions.js";
 import { clocks } from "./clocks.js";
 import { feed } from "./feed.js";
-import { seatName } from "./frame.js";
+import { isGm, seatName } from "./frame.js";
 import { commandMenu } from "./menus.js";
 import { owed } from "./owed.js";
-import { seatsScreen } from "./seats.js";
+import { invite, seatsScreen } from "./seats.js";
 
 /** @import { Content } from "../page/dom.js" */
 /** @import { Frame, Screen } from "./frame.js" */
@@ -113,8 +113,16 @@ function viewer({ visit, today }) {
 
 /** @param {Frame} frame */
 function banners(frame) {
-  const { visit, live, campaign } = frame;
+  const { visit, live, campaign, today } = frame;
+  const alone = live && isGm(frame) && today.seats.length === 1;
   return [
+    alone &&
+      h(
+        "p.banner.good",
+        { "data-key": "alone" },
+        "Nobody else is at the table yet.",
+        button("Invite players", () => invite(frame)),
+      ),
     visit.asSeat &&
       h(
         "p.banner.secret",

@@ -58,7 +58,7 @@ export class Visit {
     this.#page = page;
     this.#screen = screen;
     this.#onlost = onlost;
-    page.replaceChildren(h("p.nothing", `Opening ${key.title}…`));
+    page.replaceChildren(h("div.lobby", h("p.nothing", `Opening ${key.title}…`)));
     this.reload();
     follow(this.client, this.#leaving.signal, (connected) => {
       this.connected = connected;

@@ -1,6 +1,6 @@
 /** Digital Shades: each competence with the AR connections that make up its rating. */
 
-import { h } from "../../page/dom.js";
+import { h, times } from "../../page/dom.js";
 import { captioned, card, cards, row, section, tag, track } from "../../page/widgets.js";
 import { words } from "../../page/words.js";
 import { commandButton, rollButton } from "../../table/commands.js";
@@ -12,6 +12,7 @@ import { pieceMenu } from "../../table/menus.js";
 /** @import { Game } from "../games.js" */
 
 const MOST_LIGHTS = 12;
+const USUAL_UPGRADES = 3;
 
 /** @type {Picker} A character's competences, or for a new one, those typed so far. */
 const ownCompetences = {
@@ -44,7 +45,10 @@ export const shades = {
         "Characters",
         [
           commandButton(frame, "end-scene", "End the scene"),
-          commandButton(frame, "shades/create-character", "New character"),
+          commandButton(frame, "shades/create-character", "New character", {
+            values: { upgrades: times(USUAL_UPGRADES, () => undefined) },
+            front: ["upgrades", "disadvantage", "pronouns", "description", "seat"],
+          }),
         ],
         cards(sheets(false), "Nobody is online yet."),
       ),
