@@ -142,6 +142,10 @@ def test_free_names_and_things_that_are_listed_or_described_need_no_json(site, v
     fill(gm.group("Connections"), competence="First aid", name="Triage feed")
     gm.submit("Add NPC")
     expect(gm.card("Medic").get_by_role("img", name="Triage feed: active")).to_be_visible()
+    gm.click("Untrained")
+    gm.submit("See the odds", competence="Fast talk")
+    gm.submit("Roll")
+    expect(gm.card("Medic")).to_contain_text("Fast talk", ignore_case=True)
 
     gm.turn_to("Netrunning")
     gm.click("Build one")

@@ -3,7 +3,7 @@
 import { freshEntropy } from "../client/entropy.js";
 import { h, times } from "../page/dom.js";
 import { button } from "../page/widgets.js";
-import { nameOf, words } from "../page/words.js";
+import { asId, nameOf, words } from "../page/words.js";
 import { grouped } from "./field.js";
 import { pickMany, pickOne, sourceOf } from "./pickers.js";
 import { booleanField, enumField, integerField, integersField, textField } from "./scalars.js";
@@ -197,9 +197,3 @@ function mappingField(slot) {
     child: (name) => pairs.child?.(String(entries().findIndex(([key]) => key === name))),
   };
 }
-
-/**
- * Such as `first-aid` for `First aid`.
- * @param {string} name
- */
-const asId = (name) => name.trim().toLowerCase().replaceAll(/\s+/g, "-");

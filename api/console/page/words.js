@@ -9,6 +9,12 @@ export function words(name) {
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }
 
+/**
+ * Such as `first-aid` for `First aid`.
+ * @param {string} name
+ */
+export const asId = (name) => name.trim().toLowerCase().replaceAll(/\s+/g, "-");
+
 /** @param {number} value */
 export const signed = (value) => (value < 0 ? `−${-value}` : `+${value}`);
 

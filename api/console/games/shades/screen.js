@@ -1,9 +1,10 @@
 /** Digital Shades: each competence with the AR connections that make up its rating. */
 
+import { openForm } from "../../forms/form.js";
 import { h, times } from "../../page/dom.js";
-import { captioned, card, cards, row, section, tag, track } from "../../page/widgets.js";
-import { words } from "../../page/words.js";
-import { commandButton, rollButton } from "../../table/commands.js";
+import { button, captioned, card, cards, row, section, tag, track } from "../../page/widgets.js";
+import { asId, words } from "../../page/words.js";
+import { commandButton, may, openCommand, rollButton } from "../../table/commands.js";
 import { mineFirst, seatName } from "../../table/frame.js";
 import { pieceMenu } from "../../table/menus.js";
 
@@ -94,6 +95,8 @@ function sheet(frame, character) {
     ),
     troubles.length > 0 && h("ul.troubles", troubles),
     row(
+      may(frame, "shades/roll", fixed) &&
+        button("Untrained", () => rollUntrained(frame, character)),
       commandButton(frame, "shades/hack", "Hack", { fixed, verb: "Roll" }),
       commandButton(frame, "shades/refresh", "Refresh", { fixed }),
       backlashes.some(({ competence }) => competence) &&
@@ -109,13 +112,7 @@ function sheet(frame, character) {
  * @param {Api["ShadesSheetCompetence"]} competence
  */
 function competence(frame, character, { id, name, rating, base, backlashes }) {
-  const opening = {
-    title: `${character.name} rolls ${name}`,
-    about: "",
-    verb: "Roll",
-    fixed: { character: character.id, competence: id },
-    front: ["circumstance", "combat"],
-  };
+  const opening = rollOf(character, id, name);
   const lights = character.connections
     .filter((each) => each.competence === id)
     .slice(0, MOST_LIGHTS)
@@ -133,6 +130,38 @@ function competence(frame, character, { id, name, rating, base, backlashes }) {
       backlashes.map((kind) => tag(kind, "bad")),
     ),
   );
+}
+
+/**
+ * @param {Api["ShadesSheet"]} character
+ * @param {string} competence
+ * @param {string} name
+ */
+const rollOf = (character, competence, name) => ({
+  title: `${character.name} rolls ${name}`,
+  about: "",
+  verb: "Roll",
+  fixed: { character: character.id, competence },
+  front: ["circumstance", "combat"],
+});
+
+/**
+ * A picker offers only what is on the sheet, so this one is named first.
+ * @param {Frame} frame
+ * @param {Api["ShadesSheet"]} character
+ */
+function rollUntrained(frame, character) {
+  const description = "One that is not on the sheet. It is rolled at 0.";
+  openForm({
+    title: `${character.name} tries something new`,
+    schema: {
+      properties: { competence: { type: "string", description } },
+      required: ["competence"],
+    },
+    verb: "See the odds",
+    submit: async ({ competence }) =>
+      openCommand(frame, "shades/roll", rollOf(character, asId(competence), competence)),
+  });
 }
 
 /**
