@@ -112,7 +112,7 @@ def _character_moves(punk: Punk, rng: Random) -> Iterator[tuple[str, dict[str, A
 
 
 def _mission_moves(game: Softwired, punk: Punk, crew: list[str], rng: Random) -> Iterator[Move]:
-    latest = next(reversed(game.missions.values()), None)
+    latest = game.missions[list(game.missions)[-1]] if game.missions else None
     if latest is None or latest.status in ("succeeded", "failed"):
         steps = [
             {"id": id, "title": f"Get past the {id}", "difficulty": rng.choice((8, 10, 12))}

@@ -102,6 +102,8 @@ def _require_allowed(dice: DiceInput, draft: Draft, actor: Actor) -> None:
     if dice.faces and allowed not in ("everyone", actor.seat.role):
         who = "nobody" if allowed == "nobody" else "only a GM"
         detail = f"At this table {who} may enter physical dice (option table.physical_dice)."
+        if actor.by and allowed == "gm":
+            detail += " Leave out `as_seat`: a GM can roll for any character."
         raise FORBIDDEN.because(detail, field="dice.faces")
     if dice.commitment not in (None, draft.state.table.draws[actor.seat.id].commitment):
         detail = "That is not your seat's next commitment. Read it from the campaign, and retry."

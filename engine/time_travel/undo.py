@@ -59,8 +59,8 @@ async def _undo(draft: Draft, actor: Actor, command: Undo) -> Travelled:
             warnings.append(already_seen(commit.position))
     if later:
         detail = (
-            f"Commits {', '.join(map(str, later))} stand on commit {first.position}. "
-            "Set `and_later` to take them back too, or use a retcon to keep them."
+            f"Later play stands on commit {first.position}: {', '.join(map(str, later))}. "
+            "Set `and_later` to take it back too, or use a retcon to keep it."
         )
         raise LATER_PLAY.because(detail, positions=later)
     await move_head(
