@@ -1,5 +1,6 @@
 """A change of house rules. It is apart from the command, so that a ruleset can react to it."""
 
+import json
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ class OptionsSet(StageEvent, frozen=True):
 
     def summary(self) -> str:
         changes = [
-            f"{owner}.{name} = {value}"
+            f"{owner}.{name} = {value if isinstance(value, str) else json.dumps(value)}"
             for owner, options in self.changed.items()
             for name, value in options.items()
         ]

@@ -65,7 +65,7 @@ class ObjectiveSettled(SoftwiredEvent, frozen=True):
         if self.outcome == "succeeded":
             result = f"“{self.title}” is accomplished"
         else:
-            result = f"“{self.title}” fails, and the next objective is {self.penalty} harder"
+            result = f"“{self.title}” fails, and any next objective is {self.penalty} harder"
         cites = f" (see commit {self.cites})" if self.cites else ""
         return result + cites + (f": {self.reason}" if self.reason else ".")
 
