@@ -41,7 +41,7 @@ def measure(bench: Bench) -> Figures:
             tables.append(table)
             if commits > SMALL:
                 yield f"Import {commits:,}; others' p99", _rate(commits, seconds, p99)
-                yield f"Verify {commits:,}", _rate(commits, _verify(path))
+                yield f"Verify {commits:,}", _rate(commits, median(_verify(path) for _ in range(3)))
         _restart(server)
         for table in tables[1:]:
             before = resident_megabytes(server, "VmHWM")

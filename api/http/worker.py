@@ -5,6 +5,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 from threading import Thread
 
 from api import metrics
@@ -26,6 +27,9 @@ def create_worker() -> Observed:
     # of which go when it does, so the default of a collection every 700 is mostly wasted.
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
+    # The store's threads need the GIL several times for each statement, and each time they would
+    # wait 5 ms behind a busy event loop.
+    sys.setswitchinterval(0.001)
     logger.info("Worker %d has started.", os.getpid())
     return app
 

@@ -69,7 +69,7 @@ class DiceAudit:
         for body in bodies:
             if body is None or (event := dice_event(body)) is None:
                 continue
-            if isinstance(event, Committed | Drawn) and body.audience is not None:
+            if body.audience is not None and isinstance(event, Committed | Drawn):
                 raise Broken(f"its {body.type} is hidden, and must be open to everyone")
             match event:
                 case Committed():

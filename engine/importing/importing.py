@@ -1,6 +1,5 @@
 """The steps of an import. The campaign cannot be reached until the last of them."""
 
-import asyncio
 from itertools import islice
 from typing import IO
 
@@ -10,6 +9,7 @@ from engine.events import EVERYONE
 from engine.founding import Founded, new_history, open_campaign
 from engine.history.commits import PAGE
 from engine.importing.bookkeeping import Bookkeeping
+from engine.importing.pauses import Pauses
 from engine.importing.refusals import BAD_EXPORT, PARTIAL_EXPORT, blaming
 from engine.importing.rehearsal import Proofreader, rehearse
 from engine.log.exports import export_lines
@@ -25,12 +25,12 @@ async def import_campaign(
     campaigns: Campaigns, file: IO[bytes], proofreader: Proofreader
 ) -> Founded:
     """Check all of a GM's export, then append it a page at a time so that other tables go on."""
-    verifier, books = Verifier(), Bookkeeping()
+    verifier, books, pauses = Verifier(), Bookkeeping(), Pauses()
     for line, header, bodies in verifier.check(export_lines(file)):
         whole = _whole(header, bodies)
         with blaming(header.position):
             books.check(decoded(line, header, whole), whole)
-        await asyncio.sleep(0)
+        await pauses.take()
     verdict, table = verifier.verdict, books.table
     if verdict.fault:
         positions = [verdict.fault.position] if verdict.fault.position else []

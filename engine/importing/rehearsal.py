@@ -1,6 +1,5 @@
 """Play an imported log through, undone commits too, as each seat will come to see it."""
 
-import asyncio
 from collections.abc import Iterable
 from typing import Protocol
 
@@ -11,6 +10,7 @@ from engine.fields import named_by
 from engine.history import History
 from engine.history.commits import PAGE
 from engine.history.states import States
+from engine.importing.pauses import Pauses
 from engine.importing.refusals import blaming
 from engine.state import State
 from engine.table.record import HeadMoved
@@ -36,6 +36,7 @@ async def rehearse(
     history: History, last: int, confidants: Iterable[str], proofreader: Proofreader
 ) -> None:
     gm, *others = (_Viewing(history, viewer) for viewer in (GM_VIEW, _OUTSIDER, *confidants))
+    pauses = Pauses()
     async for commit in history.commits.between(0, last):
         position, before = commit.position, gm.state
         with blaming(position):
@@ -43,7 +44,7 @@ async def rehearse(
                 await viewing.play(commit)
                 if position <= CLOSELY_READ or (last - position) % PAGE == 0:
                     viewing.show(proofreader)
-                await asyncio.sleep(0)  # Other tables go on.
+                await pauses.take()
             for entry in commit.entries:
                 entry.event.summary()
                 for path, id in named_by(entry.event):
