@@ -32,10 +32,11 @@ def played(tmp_path_factory):
     [
         "DELETE FROM derived WHERE originator_version = 200",
         "UPDATE derived SET state = x'00'",
-        # Rows that decode well, but were made at another commit.
-        """UPDATE derived SET (topic, state) = (SELECT topic, state FROM derived AS other
-           WHERE other.originator_id = derived.originator_id AND other.originator_version = 200)
-           WHERE originator_version = 400""",
+        # Rows that decode well, but come from a log with other hashes, and would show secrets.
+        """UPDATE derived SET topic = 'another hash', state = (SELECT state FROM derived AS gms
+           WHERE gms.originator_id GLOB '*/state/[*]'
+           AND gms.originator_version = derived.originator_version)
+           WHERE originator_id GLOB '*/state/ana'""",
         "DELETE FROM derived",
     ],
     ids=["some are missing", "all are unreadable", "some are stale", "all are missing"],
