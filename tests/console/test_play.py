@@ -29,6 +29,8 @@ def test_a_gm_and_a_player_go_from_an_empty_lobby_to_the_end_of_a_mission(site, 
     cy.click("Carry on as Cy")
 
     cy.click("New character")
+    expect(cy.group("Attributes")).to_be_visible()
+    expect(field(cy.dialog, "Seat")).to_have_count(0)
     fill(cy.group("Attributes"), meat=0, cyber=2, punk=1)
     fill(cy.group("Slots"), smart=2, matrix=3, friend=3)
     rows = cy.group("Connections").get_by_role("listitem")

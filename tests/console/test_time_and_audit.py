@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from engine.dice import keys
 from tests.console.window import LAN_NAME, button, fill, link
+from tests.support.table import Table
 
 MEAT = {"character": "kit", "attribute": "meat", "difficulty": 10, "dangerous": True}
 
@@ -85,6 +86,16 @@ def test_a_session_is_undone_redone_and_forked_each_after_its_preview(table, mis
     gm.submit("Fork", name="What if")
     expect(gm.page.get_by_role("heading", name="What if")).to_be_visible()
     gm.expect_meter("Kit", "COOL", 10)
+
+
+def test_a_preview_names_a_roll_by_its_commit(site, visit):
+    table = Table.playing(site, "pbta")
+    stats = {"mind": 1, "empathy": 0, "cool": 2, "hard": 1, "chrome": -1}
+    table.do("ana", "pbta/create-character", id="ash", name="Ash", stats=stats)
+    position = table.do("ana", "pbta/hold-steady", character="ash")["position"]
+    gm = visit(link(table, "gm"))
+    gm.click("Undo")
+    expect(gm.dialog.get_by_role("region", name="Preview")).to_contain_text(f"roll in #{position}")
 
 
 def test_an_undo_takes_back_no_more_than_its_preview_showed(table, miss, visit):

@@ -107,6 +107,8 @@ export function openCommand(frame, name, { about, trim, ...opening } = {}) {
   const { client } = frame.visit;
   const { schema = {}, odds, scope } = frame.commands.get(name) ?? {};
   const title = opening.title ?? titleOf(name);
+  // Only a GM makes a character for another seat.
+  const asked = withPhysicalDice(isGm(frame) ? schema : without(schema, "seat"), frame);
   const forecast = async (/** @type {Values} */ { dice, ...values }) => {
     if (
       !odds ||
@@ -123,7 +125,7 @@ export function openCommand(frame, name, { about, trim, ...opening } = {}) {
     verb: title,
     ...opening,
     title,
-    schema: { ...withPhysicalDice(schema, frame), description: about ?? schema.description },
+    schema: { ...asked, description: about ?? schema.description },
     scope: { ...scope, client },
     forecast,
     submit: (values) => perform(frame, name, trim?.(values) ?? values),

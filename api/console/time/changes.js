@@ -8,6 +8,7 @@ import { inBrief, nameOf, words } from "../page/words.js";
 
 /** An id that nobody chose. One that somebody did is readable, and may be an everyday word. */
 const MINTED = /\b[0-9a-f]{8,}\b(?:-\w+)*/g;
+const ROLL = /\br(\d+)-[0-9a-f]{8,}\b/g;
 
 /**
  * @param {Api["Change"][]} changes
@@ -18,7 +19,8 @@ export async function changeList(changes, client) {
   const views = new Set(changes.filter(({ id }) => id !== null).map(({ view }) => view));
   const listed = await Promise.all([...views].map((view) => client.list(view)));
   const names = new Map(namesIn([listed, changes.map(({ before, after }) => [before, after])]));
-  const named = (/** @type {string} */ text) => text.replace(MINTED, (id) => names.get(id) ?? id);
+  const named = (/** @type {string} */ text) =>
+    text.replace(ROLL, "roll in #$1").replace(MINTED, (id) => names.get(id) ?? id);
   const step = (/** @type {string} */ key) => (named(key) === key ? words(key) : named(key));
   const item = (/** @type {Api["Change"]} */ { view, id, field, before, after }) => {
     const within = field ? [id ?? [], field.split(".")].flat() : [];
