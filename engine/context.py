@@ -13,6 +13,7 @@ from engine.dice.events import Modifier, Rolled
 from engine.dice.ids import position_of, roll_id, stem_of
 from engine.dice.notation import parse
 from engine.events import Audience, Entry
+from engine.listed import Item, Listed, identified
 from engine.refusals import FORBIDDEN, ID_TAKEN, INVALID, NOT_FOUND, find
 from engine.state import Game
 from engine.table.state import Seat, Stage, Table
@@ -40,6 +41,8 @@ class Decision:
     entries: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     made: dict[str, int] = field(default_factory=dict)
+    listed: dict[str, tuple[Listed, ...]] = field(default_factory=dict)
+    """By kind. In a retcon, it starts as what the old commit listed."""
 
 
 class Context(Generic[S, Options]):
@@ -115,6 +118,14 @@ class Context(Generic[S, Options]):
         made = self._decision.made
         made[kind] = made.get(kind, 0) + 1
         return sha256(f"{self._decision.seed}\n{kind}\n{made[kind]}".encode()).hexdigest()[:12]
+
+    def ids_for(self, kind: str, items: Iterable[Item]) -> list[str]:
+        """The ids of the things that a command lists. Each stays with its thing in a retcon."""
+        listed = self._decision.listed
+        found = identified(list(items), listed.pop(kind, ()), lambda: self.new_id(kind))
+        if found:
+            listed[kind] = found
+        return [each.id for each in found]
 
     def claim_id(self, wanted: str | None, taken: Container[str], kind: str) -> str:
         """The id that the sender chose for a new thing, or a generated one."""

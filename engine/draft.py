@@ -23,7 +23,7 @@ from engine.store import Row
 from engine.table.record import Commanded
 from engine.table.rolls import DiceRotated
 from engine.table.seats import Grant, SeatAdded
-from engine.table.state import Seat, Session, Table
+from engine.table.state import Seat, Table
 from engine.vault import Vault
 
 Chance = Callable[[int], str]
@@ -69,15 +69,20 @@ class Draft:
             return self.written[position - self.base.position - 1][0]
         return await self.history.commits.at(position)
 
-    async def decision(self, seat: Seat, cup: Cup, seed: str, command: Command) -> Decision:
-        """Gather all that a rule will need, so that it can be pure."""
+    async def decision(
+        self, table: Table, seat: Seat, cup: Cup, seed: str, command: Command
+    ) -> Decision:
+        """Gather all that a rule will need, so that it can be pure. A retcon's `table` is old."""
         state, seen = self.state, await self.seen_by(seat.viewer)
-        past = await self.named_commits(command, seat.viewer) if looks_back(type(command)) else {}
+        looks = looks_back(type(command))
+        past = await self.named_commits(command, seat.viewer, table) if looks else {}
         return Decision(
-            state.table, state.game, seen.game, seat, state.position + 1, seed, cup, past, time()
+            table, state.game, seen.game, seat, state.position + 1, seed, cup, past, time()
         )
 
-    async def named_commits(self, command: Command, viewer: Viewer) -> Mapping[int, list[Entry]]:
+    async def named_commits(
+        self, command: Command, viewer: Viewer, table: Table
+    ) -> Mapping[int, list[Entry]]:
         past = {}
         for view, id in named_by(command):
             position = position_of(id) if view == "rolls" else id if view == "commits" else None
@@ -85,7 +90,7 @@ class Draft:
                 commit = await self.commit_at(position)
                 retold = await self._retellings(commit, id) if view == "rolls" else []
                 for each in (commit, *retold):
-                    past[each.position] = each.seen_by(viewer, self.state.table.disclosed)
+                    past[each.position] = each.seen_by(viewer, table.disclosed)
         return past
 
     async def _retellings(self, commit: Commit, roll: str) -> list[Commit]:
@@ -99,11 +104,12 @@ class Draft:
         stem = stem_of(roll)
         return [c for c in later if any(stem_of(each.id) == stem for each, _ in c.rolls())]
 
-    def record(
-        self, name: str, command: Command, seed: str, session: Session | None = None
-    ) -> Commanded:
-        session = session or self.state.table.session
-        return Commanded(name, to_builtins(command), seed, session.number if session else None)
+    def record(self, name: str, command: Command, decision: Decision | None = None) -> Commanded:
+        """The event that opens a commit. One that starts or ends a session belongs to it."""
+        session = (decision and decision.table.session) or self.state.table.session
+        number = session.number if session else None
+        seed, listed = (decision.seed, decision.listed) if decision else ("", {})
+        return Commanded(name, to_builtins(command), seed, number, listed=listed)
 
     async def write(
         self,

@@ -8,6 +8,7 @@ from engine.draft import Draft
 from engine.refusals import DAMAGED, GROUNDS, Grounds, Refusal
 from engine.ruleset import Command
 from engine.store import Row
+from engine.vault import mint
 
 KEY_REUSED = Grounds("illegal", "idempotency_key_reused", "The key was used for another request")
 
@@ -36,7 +37,8 @@ class Key:
         self._stream = f"key/{draft.history.campaign}/{hashed}"
         self._request = sha256(json.encode([name, command], order="sorted")).hexdigest()
 
-    async def first_answer(self) -> Answer | None:
+    async def first_answer(self, bearer: str) -> Answer | None:
+        """`bearer` is the sender's credential, from which any that the answer gave was minted."""
         rows = [row for row in self._draft.rows if row.stream == self._stream]
         rows = rows or await self._draft.history.commits.store.read("log", self._stream)
         if not rows:
@@ -46,10 +48,14 @@ class Key:
                 "This Idempotency-Key came with another request. Use a new one."
             )
         try:
-            return json.decode(rows[0].data, type=Answer)
+            answer = json.decode(rows[0].data, type=Answer)
         except (DecodeError, TypeError) as error:
             detail = f"The answer stored at {self._stream} cannot be read. The command was played."
             raise DAMAGED.because(detail) from error
+        if answer.nonce and not self._draft.vault.holder_of(mint(answer.nonce, bearer)):
+            detail = "What this request made cannot be shown again, as a token was replaced since."
+            raise KEY_REUSED.because(f"{detail} Use a new key.")
+        return answer
 
     def remember(self, answer: Answer) -> None:
         self._draft.rows.append(Row(self._stream, 1, self._request, json.encode(answer)))

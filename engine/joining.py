@@ -38,7 +38,7 @@ async def join(draft: Draft, request: Join, idempotency_key: str | None) -> Perf
         raise NOT_FOUND.because("That code is mistyped, or was revoked.", field="code")
     newcomer = Newcomer(request.name, request.id, request.external_id)
     key = idempotency_key and Key(draft, f"invitation/{id}", idempotency_key, "join", newcomer)
-    if key and (answer := await key.first_answer()):
+    if key and (answer := await key.first_answer(request.credential)):
         return _joined(draft, await draft.commit_at(answer.position), answer)
 
     invitation, seed, nonce = draft.state.table.invitations[id], draft.chance(12), token_hex(32)
@@ -47,10 +47,8 @@ async def join(draft: Draft, request: Join, idempotency_key: str | None) -> Perf
     decision = Decision(table, game, game, stranger, position, seed, cup, {}, time())
     entries = list(redeem(invitation, newcomer, context_for("table", decision)))
     [added] = (entry.event for entry in entries if isinstance(entry.event, SeatAdded))
-    actor, record = (
-        Actor(added.evolve(table).seats[added.seat]),
-        draft.record("join", newcomer, seed),
-    )
+    actor = Actor(added.evolve(table).seats[added.seat])
+    record = draft.record("join", newcomer, decision)
     commit = await draft.write(actor, record, entries, credential=mint(nonce, request.credential))
     answer = Answer(commit.position, draft.state.table.draws[added.seat].commitment, nonce=nonce)
     if key:

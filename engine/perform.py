@@ -11,7 +11,7 @@ from engine.decide import decide, require_enabled, require_role
 from engine.dice.cup import Cup, DiceInput
 from engine.draft import Actor, Draft
 from engine.fields import looks_back
-from engine.idempotency import KEY_REUSED, Answer, Key
+from engine.idempotency import Answer, Key
 from engine.refusals import FORBIDDEN, INVALID, Grounds
 from engine.ruleset import Command, Declared, Rolling, Rule
 from engine.table.seats import Grant
@@ -48,10 +48,7 @@ async def perform(draft: Draft, request: Request) -> Performed:
     """Write a request's commits to the draft. A refusal leaves the draft as it was."""
     actor = identify(request.caller, draft.state.table, draft.vault)
     key = request.key and Key(draft, actor.seat.id, request.key, request.name, request.command)
-    if key and (answer := await key.first_answer()):
-        if answer.nonce and not draft.vault.holder_of(mint(answer.nonce, request.caller.token)):
-            detail = "What this request made cannot be shown again, as a token was replaced since."
-            raise KEY_REUSED.because(f"{detail} Use a new key.")
+    if key and (answer := await key.first_answer(request.caller.token)):
         return Performed(actor, await draft.commit_at(answer.position), answer)
     if request.expected is not None and not (draft.state.hash or "").startswith(request.expected):
         detail = f"The campaign is now at position {draft.state.position}. Read it again."
@@ -81,15 +78,15 @@ async def act(draft: Draft, actor: Actor, name: str, command: Command, *, bearer
 async def _play(
     draft: Draft, actor: Actor, name: str, rule: Rule[Any], command: Command, bearer: str
 ) -> tuple[list[str], str | None]:
-    seat, seed = actor.seat, draft.chance(12)
+    seat, table, seed = actor.seat, draft.state.table, draft.chance(12)
     dice = command.dice if isinstance(command, Rolling) else None
     if dice:
         _require_allowed(dice, draft, actor)
-    cup = Cup(draft.vault.secret, seat.id, draft.state.table.draws[seat.id].number, dice)
-    decision = await draft.decision(seat, cup, seed, command)
+    cup = Cup(draft.vault.secret, seat.id, table.draws[seat.id].number, dice)
+    decision = await draft.decision(table, seat, cup, seed, command)
     entries = decide(owner_of(name), rule, command, decision)
     nonce = token_hex(32) if any(isinstance(each.event, Grant) for each in entries) else None
-    record = draft.record(name, command, seed, decision.table.session)
+    record = draft.record(name, command, decision)
     await draft.write(actor, record, entries, credential=nonce and mint(nonce, bearer))
     return decision.warnings, nonce
 

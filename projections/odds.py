@@ -85,7 +85,7 @@ async def odds_of_command(
 ) -> Odds:
     """Run the rule on the viewer's own state, as far as its first roll."""
     viewer = reading.seat.viewer
-    past = await draft.named_commits(command, viewer)
+    past = await draft.named_commits(command, viewer, draft.state.table)
     try:
         decide(owner, rule, command, imagined(reading, _EmptyCup("", reading.seat.id, 0), past))
     except _FirstRoll as first:

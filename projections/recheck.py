@@ -80,7 +80,7 @@ def _was_decided(commit: Commit, before: State) -> bool:
 async def _finding(reading: Reading, before: State, commit: Commit) -> Finding | None:
     draft, name = Draft(reading.history, before, _STAND_IN, token_hex), commit.command.name
     try:
-        today, _ = await retell(draft, commit, recorded_command(commit))
+        _, today = await retell(draft, commit, recorded_command(commit))
     except Refusal as refusal:
         if refusal.grounds.kind in ("unavailable", "broken"):
             raise

@@ -97,11 +97,17 @@ def ask(
     needs_text: bool = False,
     optional: bool = False,
     about: Mapping[str, str | int | bool | None] | None = None,
+    topic: str = "",
+    id: str | None = None,
 ) -> Entry:
-    """Open a choice. `options` maps ids to labels; the ruleset's `answers[kind]` follows it up."""
+    """Open a choice. `options` maps ids to labels; the ruleset's `answers[kind]` follows it up.
+
+    If a command may open several of one kind for one character, give each a `topic`. A retcon
+    then keeps each answer with its own choice, though others come and go.
+    """
     offered = tuple(Option(id, label) for id, label in options.items())
     choice = Choice(
-        id=ctx.new_id(f"{kind} {character}"),
+        id=id or ctx.new_id(f"{kind} {character}{topic}"),
         kind=kind,
         seat=seat,
         character=character,

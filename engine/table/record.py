@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
+from engine.listed import Listed
 from engine.log.timeline import Cut, Timeline
 from engine.table.state import Remark, Table, TableEvent
 
@@ -20,6 +21,8 @@ class Commanded(Remark, frozen=True, omit_defaults=True):
     session: int | None = None
     origin: int | None = None
     """In a retcon, the position at which this command was first played."""
+    listed: dict[str, tuple[Listed, ...]] = {}
+    """If the command lists new things, such as a character's gear: their ids, by kind."""
 
     def summary(self) -> str:
         return f"Command: {self.name}."

@@ -59,4 +59,4 @@ async def move_head(
 ) -> None:
     state, name = draft.state, (actor.by or actor.seat).name
     moved = HeadMoved(cause, state.position + 1, state.table.timeline.head, to, name, reason)
-    await draft.write(actor, draft.record(cause, command, seed=""), [moved.to(EVERYONE)])
+    await draft.write(actor, draft.record(cause, command), [moved.to(EVERYONE)])

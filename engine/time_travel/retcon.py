@@ -15,7 +15,7 @@ from engine.fields import CommitPosition, Reason
 from engine.intake.shape import shape
 from engine.refusals import LIMIT_REACHED, Grounds, Refusal
 from engine.ruleset import Command
-from engine.table.choices import Choose
+from engine.table.choices import ChoiceWithdrawn, Choose
 from engine.table.record import RetconRefused
 from engine.time_travel.journey import (
     Journey,
@@ -86,8 +86,7 @@ def _answers_no_choice(command: Command, trial: Draft) -> bool:
 
 
 async def _rewrite(trial: Draft, gm: Actor, old: Commit, command: Command) -> list[str]:
-    entries, _ = await retell(trial, old, command)
-    record = replace(old.command, body=to_builtins(command), origin=old.origin)
+    record, entries = await retell(trial, old, command)
     actor = Actor(trial.state.table.seats[old.header.seat], by=gm.by or gm.seat)
     commit = await trial.write(actor, record, entries, replaces=old.position)
     warnings = [
@@ -97,6 +96,9 @@ async def _rewrite(trial: Draft, gm: Actor, old: Commit, command: Command) -> li
     ]
     if _secrets(old) - _secrets(commit):
         warnings.append(f"Commit {old.position} kept a secret that its retelling may not.")
+    ended = {each.event.pending for each in old.entries if isinstance(each.event, ChoiceWithdrawn)}
+    if not ended.isdisjoint(trial.state.game.stage.choices):
+        warnings.append(f"Commit {old.position} ended a choice that is now still owed.")
     return warnings
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import ValidationError, convert
+from msgspec import ValidationError, convert, to_builtins
 from msgspec.structs import replace
 
 from engine.catalogue import RULES, owner_of
@@ -13,6 +13,7 @@ from engine.draft import Draft
 from engine.events import GM_VIEW, Entry
 from engine.refusals import Grounds
 from engine.ruleset import Command, Rolling, Rule
+from engine.table.record import Commanded
 
 OBSOLETE_COMMAND = Grounds("blocked", "obsolete_command", "An old command no longer fits the rules")
 
@@ -36,14 +37,15 @@ def without_dice(command: Command) -> Command:
     return replace(command, dice=None) if isinstance(command, Rolling) else command
 
 
-async def retell(draft: Draft, old: Commit, command: Command) -> tuple[list[Entry], list[str]]:
-    """The game and dice events, and the warnings, of a command decided in an old commit's place."""
+async def retell(draft: Draft, old: Commit, command: Command) -> tuple[Commanded, list[Entry]]:
+    """The record, and the game and dice events, of a command decided in an old commit's place."""
     then = (await draft.history.states.at(old.origin - 1, GM_VIEW)).table
     seat, name = then.seats[old.header.seat], old.command.name
     draw = draft.state.table.draws[seat.id].number
     cup = Cup(draft.vault.secret, seat.id, draw, kept=old.rolls())
-    decision = await draft.decision(seat, cup, old.command.seed, command)
-    decision.table = then
+    decision = await draft.decision(then, seat, cup, old.command.seed, command)
+    decision.listed |= old.command.listed
     entries = decide(owner_of(name), rule_of(old), command, decision)
     repeated = [e for e in entries if e.event.LANE == "game" or e.event.TYPE.startswith("dice.")]
-    return repeated, decision.warnings
+    body, listed = to_builtins(command), decision.listed
+    return replace(old.command, body=body, origin=old.origin, listed=listed), repeated

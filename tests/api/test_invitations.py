@@ -87,6 +87,9 @@ def test_a_retried_join_gets_the_same_seat(table):
     assert first.status_code == 201
     assert join(table, code, key).json() == first.json()
 
+    table.send("gm", "POST", f"seats/{first.json()['id']}/token")
+    assert join(table, code, key).json()["code"] == "idempotency_key_reused"
+
 
 def test_codes_die_in_forks_and_imports(host, table):
     code = invite(table)["code"]

@@ -172,3 +172,11 @@ def test_a_preview_of_a_retcon_uses_no_real_dice_and_writes_nothing(crew):
     [tried] = events(preview["retells"][0], "dice.drawn")
     [real] = events(crew.do("gm", "retcon", **body), "dice.drawn")
     assert tried["key"] != real["key"]
+
+
+def test_a_roll_that_no_longer_answers_the_corrected_call_is_warned_of(crew):
+    call = crew.do("gm", "softwired/call-test", character="kit", difficulty=8)
+    answer = crew.test(3, 4, difficulty=8)
+    assert retcon(crew, call, difficulty=12)["warnings"] == [
+        f"Commit {answer['position']} ended a choice that is now still owed."
+    ]

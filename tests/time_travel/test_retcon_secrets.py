@@ -24,3 +24,12 @@ def test_the_void_dice_of_a_failed_retcon_say_nothing_of_what_they_were_for(crew
     assert failed.json()["code"] == "retcon_breaks_play"
     void = events(crew.get("ben", f"commits/{crew.position}"), "dice.rolled")
     assert [(roll["label"], roll.get("character")) for roll in void] == [("Void dice", None)] * 2
+
+
+def test_a_hidden_override_is_not_published_by_a_later_disclosure_and_a_retcon(crew):
+    clock = crew.do("gm", "start-clock", name="Heat", segments=4)
+    rolled = crew.do("gm", "roll", notation="1d20", visibility="private")
+    crew.do("gm", "override-roll", roll=rolled["rolls"][0]["id"], total=2, reason="The mole")
+    crew.do("gm", "disclose", position=rolled["position"])
+    crew.do("gm", "retcon", position=clock["position"], command=None, reason="No clock")
+    assert b"The mole" not in crew.export("ana")

@@ -6,6 +6,7 @@ from typing import Annotated, get_args
 from msgspec import Meta, convert, field
 
 from engine.fields import Name, Slug
+from engine.listed import Item
 from engine.refusals import Grounds, find, require_distinct
 from engine.ruleset import Command
 from engine.rulesets.netrunning.catalogue import PROGRAMS, StockProgramId
@@ -57,12 +58,16 @@ WantedProgram = StockProgramId | NewProgram
 WantedPrograms = Annotated[tuple[WantedProgram, ...], Meta(max_length=MOST_PROGRAMS)]
 
 
-def program_from(wanted: str | NewProgram, ctx: Ctx, *, ice: bool, field: str) -> Program:
-    """A fortress's programs are `ice`: all are loaded, and its defences start raised."""
+def described(wanted: str | NewProgram, field: str) -> NewProgram:
     if isinstance(wanted, str):
-        wanted = convert(find(PROGRAMS, wanted, "stock program", field=field).body, NewProgram)
+        return convert(find(PROGRAMS, wanted, "stock program", field=field).body, NewProgram)
+    return wanted
+
+
+def program_from(wanted: NewProgram, id: str, *, ice: bool, field: str) -> Program:
+    """A fortress's programs are `ice`: all are loaded, and its defences start raised."""
     program = Program(
-        id=wanted.id or ctx.new_id("program"),
+        id=id,
         name=wanted.name,
         kind=wanted.kind,
         strength=wanted.strength,
@@ -94,9 +99,12 @@ def require_true_to_class(program: Program, path: str = "") -> None:
 
 
 def programs_from(wanted: Sequence[str | NewProgram], ctx: Ctx, *, ice: bool) -> dict[str, Program]:
-    made = [program_from(p, ctx, ice=ice, field=f"programs[{n}]") for n, p in enumerate(wanted)]
-    require_distinct((program.id for program in made), "programs")
-    return {program.id: program for program in made}
+    new = [described(each, f"programs[{n}]") for n, each in enumerate(wanted)]
+    ids = ctx.ids_for("program", (Item(each.id, each.name) for each in new))
+    require_distinct(ids, "programs")
+    return {
+        id: program_from(new[n], id, ice=ice, field=f"programs[{n}]") for n, id in enumerate(ids)
+    }
 
 
 def all_skills(given: Mapping[Skill, int]) -> dict[Skill, int]:

@@ -12,6 +12,7 @@ from engine.rulesets.netrunning.builds import (
     MOST_PROGRAMS,
     NewProgram,
     WantedProgram,
+    described,
     program_from,
     require_fit,
 )
@@ -115,7 +116,9 @@ def install_ice(state: Netrunning, command: InstallIce, ctx: Ctx) -> Events:
 def _install(party: Party, wanted: str | NewProgram, loaded: bool, ctx: Ctx) -> Events:
     if len(party.rig.programs) >= MOST_PROGRAMS:
         raise LIMIT_REACHED.because(f"{party.name} can own {MOST_PROGRAMS} programs. Remove one.")
-    program = program_from(wanted, ctx, ice=isinstance(party, Fortress), field="program")
+    new = described(wanted, "program")
+    id = new.id or ctx.new_id("program")
+    program = program_from(new, id, ice=isinstance(party, Fortress), field="program")
     if program.id in party.rig.programs:
         detail = f"{party.name} already has a program '{program.id}'."
         raise ID_TAKEN.because(detail, field="program")

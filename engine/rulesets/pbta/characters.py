@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 
 from engine.events import EVERYONE, Events
 from engine.fields import Name, Pronouns, SeatId, Slug, Text
+from engine.listed import Item
 from engine.refusals import Grounds, require_distinct
 from engine.ruleset import Command, command
 from engine.rulesets.pbta.backgrounds import require_background
@@ -117,8 +118,8 @@ def create_character(state: Pbta, command: CreateCharacter, ctx: Ctx) -> Events:
         array = ", ".join(f"{score:+}" for score in options.stat_array)
         raise ILLEGAL_BUILD.because(f"Share out {array} among the five stats.", field="stats")
     require_background(command.background, state)
-    gear = [each.made(ctx, f"gear[{n}]") for n, each in enumerate(command.gear)]
-    require_distinct((each.id for each in gear), "gear")
+    ids = ctx.ids_for("gear", (Item(each.id, each.name) for each in command.gear))
+    require_distinct(ids, "gear")
     pc = Character(
         seat=ctx.seat_for(command.seat).id,
         id=ctx.claim_id(command.id, state.cast, "character or NPC"),
@@ -131,7 +132,7 @@ def create_character(state: Pbta, command: CreateCharacter, ctx: Ctx) -> Events:
         max_vitality=options.vitality,
         max_wounds=options.wounds,
         cred=options.cred,
-        gear={each.id: each for each in gear},
+        gear={id: command.gear[n].made(id, f"gear[{n}]") for n, id in enumerate(ids)},
     )
     yield CharacterCreated(pc.id, pc).to(EVERYONE)
 

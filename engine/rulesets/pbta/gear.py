@@ -101,8 +101,7 @@ class NewGear(Command, frozen=True):
     """For cyberware. Either lets Chrome stand in for Mind to Check Out The Scene."""
     id: Slug | None = None
 
-    def made(self, ctx: Ctx, field: str) -> Gear:
-        id = self.id or ctx.new_id("gear")
+    def made(self, id: str, field: str) -> Gear:
         gear = Gear(id, self.name, self.kind, self.harm, self.armour, self.senses)
         require_senses_fit(gear, f"{field}.senses")
         return gear
@@ -125,8 +124,8 @@ class GainGear(Command, frozen=True):
     example={"character": "ash", "gear": {"name": "Shotgun", "kind": "weapon", "harm": 3}},
 )
 def gain_gear(state: Pbta, command: GainGear, ctx: Ctx) -> Events:
-    pc, gear = state.characters[command.character], command.gear.made(ctx, "gear")
-    ctx.claim_id(gear.id, pc.gear, "gear")
+    pc = state.characters[command.character]
+    gear = command.gear.made(ctx.claim_id(command.gear.id, pc.gear, "gear"), "gear")
     if len(pc.gear) >= MOST_GEAR:
         raise LIMIT_REACHED.because(f"{pc.name} has {MOST_GEAR} pieces of gear. Drop one first.")
     yield from spend(pc, command.price, gear.name, field="price")

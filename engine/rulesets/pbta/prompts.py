@@ -35,4 +35,5 @@ def put_to(
         needs_text=needs_text,
         optional=optional,
         about=about,
+        topic=f" {about.get('character')} {about.get('asked')}",
     )

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine.events import EVERYONE, Events
 from engine.fields import Name, Pronouns, SeatId, Slug, Text
+from engine.listed import Item
 from engine.refusals import Grounds, require_distinct, suggestion
 from engine.ruleset import Command, command
 from engine.rulesets.shades.competences import MOST_COMPETENCES, name_from, plain_connection
@@ -160,11 +161,9 @@ def _sheet(state: Shades, command: CreateCharacter, ctx: Ctx) -> Character:
     names = {id: command.competence_names.get(id) or name_from(id) for id in command.competences}
     require_listed(list(command.competence_names), names, "competence_names")
     require_listed(list(command.tags.values()), names, "tags")
-    upgrades = [
-        Upgrade(each.id or ctx.new_id("upgrade"), each.name, each.description)
-        for each in command.upgrades
-    ]
-    require_distinct((each.id for each in upgrades), "upgrades")
+    ids = ctx.ids_for("upgrade", (Item(each.id, each.name) for each in command.upgrades))
+    require_distinct(ids, "upgrades")
+    upgrades = zip(ids, command.upgrades, strict=True)
     return Character(
         id=ctx.claim_id(command.id, state.characters, "character"),
         name=command.name,
@@ -176,7 +175,7 @@ def _sheet(state: Shades, command: CreateCharacter, ctx: Ctx) -> Character:
         competences=names,
         tags={"hacking": "hacking", "tech": "tech", **command.tags},
         connections=_connections(command, names),
-        upgrades={each.id: each for each in upgrades},
+        upgrades={id: Upgrade(id, each.name, each.description) for id, each in upgrades},
     )
 
 

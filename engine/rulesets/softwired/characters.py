@@ -7,6 +7,7 @@ from msgspec.structs import asdict, replace
 
 from engine.events import EVERYONE, Events
 from engine.fields import Name, Pronouns, Reason, SeatId, Slug, Text
+from engine.listed import Item
 from engine.refusals import Grounds, require_distinct
 from engine.ruleset import Command, command
 from engine.rulesets.softwired.connections import MOST_CONNECTIONS, NewConnection
@@ -167,11 +168,9 @@ def require_cool_within_maximum(punk: Punk) -> None:
 
 def _sheet(state: Softwired, command: CreateCharacter, ctx: Ctx) -> Punk:
     seat = ctx.seat_for(command.seat)
-    connections = [
-        Connection(each.id or ctx.new_id("connection"), each.name, each.kind)
-        for each in command.connections
-    ]
-    require_distinct((each.id for each in connections), "connections")
+    ids = ctx.ids_for("connection", (Item(each.id, each.name) for each in command.connections))
+    require_distinct(ids, "connections")
+    connections = zip(ids, command.connections, strict=True)
     return Punk(
         id=ctx.claim_id(command.id, state.punks, "character"),
         name=command.name,
@@ -180,7 +179,7 @@ def _sheet(state: Softwired, command: CreateCharacter, ctx: Ctx) -> Punk:
         style=command.style,
         attributes=command.attributes.by_name(),
         slots=command.slots.by_kind(),
-        connections={each.id: each for each in connections},
+        connections={id: Connection(id, each.name, each.kind) for id, each in connections},
         cool=STARTING_COOL,
         max_cool=STARTING_COOL,
     )

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from engine.events import EVERYONE, GMS, Events
 from engine.fields import Name, Prose, Slug, Text
+from engine.listed import Item
 from engine.refusals import Grounds, Refusal, find, require_distinct, suggestion
 from engine.ruleset import Command, command
 from engine.rulesets.softwired.state import (
@@ -130,7 +131,7 @@ class PlanMission(Command, frozen=True):
     },
 )
 def plan_mission(state: Softwired, command: PlanMission, ctx: Ctx) -> Events:
-    ids = [each.id or ctx.new_id("objective") for each in command.objectives]
+    ids = ctx.ids_for("objective", (Item(each.id, each.title) for each in command.objectives))
     require_distinct(ids, "objectives")
     wanted = dict(zip(ids, command.objectives, strict=True))
     plan = _plan(wanted)
