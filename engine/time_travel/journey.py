@@ -40,8 +40,9 @@ async def standing_commit(draft: Draft, position: int) -> Commit:
     return commit
 
 
-def reveals(commit: Commit) -> bool:
-    return any(entry.event.REVEALS for entry in commit.entries)
+def reveals(commit: Commit, actor: Actor) -> bool:
+    """As far as the actor knows. Telling them of a reveal to someone else would betray that."""
+    return any(entry.event.REVEALS for entry in commit.seen_by(actor.seat.viewer, disclosed=()))
 
 
 def already_seen(position: int) -> str:

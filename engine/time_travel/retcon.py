@@ -56,7 +56,7 @@ async def _retcon(draft: Draft, gm: Actor, retcon: Retcon) -> Travelled:
 
     trial = draft.branch()
     await move_head(trial, gm, "retcon", retcon, to=wrong.header.parent or 0, reason=retcon.reason)
-    warnings = [already_seen(wrong.position)] if reveals(wrong) else []
+    warnings = [already_seen(wrong.position)] if reveals(wrong, gm) else []
     for old, command in script:
         if old is not wrong and _answers_no_choice(command, trial):
             warnings.append(f"Commit {old.position} answered a choice that no longer opens.")

@@ -49,13 +49,13 @@ async def _undo(draft: Draft, actor: Actor, command: Undo) -> Travelled:
     else:
         first = await _first_of_session(draft, command.session or 0)
 
-    later, warnings = [], [already_seen(first.position)] if reveals(first) else []
+    later, warnings = [], [already_seen(first.position)] if reveals(first, actor) else []
     async for commit in draft.history.live(draft.state.table.timeline, after=first.position):
         if command.position and not command.and_later:
             later.append(commit.position)
             if len(later) == _MOST_LISTED:
                 break
-        elif reveals(commit):
+        elif reveals(commit, actor):
             warnings.append(already_seen(commit.position))
     if later:
         detail = (
@@ -74,7 +74,7 @@ def _require_harmless(commit: Commit, actor: Actor, draft: Draft) -> None:
         raise FORBIDDEN.because("Only a GM may undo what another seat did.")
     if commit.position != draft.state.table.timeline.head:
         raise FORBIDDEN.because("Play has moved on since then. Ask a GM to undo it.")
-    if any(commit.rolls()) or reveals(commit):
+    if any(commit.rolls()) or reveals(commit, actor):
         raise FORBIDDEN.because("Only a GM may undo a roll or a reveal.")
 
 

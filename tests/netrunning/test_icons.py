@@ -81,3 +81,14 @@ def test_a_rival_under_stealth_is_out_of_sight_until_a_sweep_finds_them(net):
     net.gm("end-run", run="sable")
     assert net.run()["company"] == []
     assert {each["runner"] for each in net.run()["icons"]} == {None}
+
+
+@pytest.mark.parametrize("inside", [True, False])
+def test_an_icon_that_was_found_is_still_known_when_the_gm_renames_it(net, inside):
+    net.play("lamp")
+    if not inside:
+        net.gm("end-run", run="job")
+    net.override("program", fortress="bank", program="gargoyle", name="Grotesque", icon="fractal")
+    if not inside:
+        net.jack_in("again")
+    assert "gargoyle" in net.in_sight(id="job" if inside else "again")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.netrunning.net import ticks
 from tests.support.table import summaries
 
@@ -43,3 +45,15 @@ def test_a_retcon_plays_an_attack_again_with_the_same_dice(net):
     meant = {"run": "job", "program": "drill"}
     net.do("gm", "retcon", position=wrong["position"], command=meant, reason="She said Drill")
     assert (net.bank()["integrity"], net.bank()["walls"], net.run()["turn"]) == (14, [3], 2)
+
+
+@pytest.mark.parametrize(
+    ("damage", "fate"), [({"boxes": 41}, "dead"), ({"stat_damage": {"int": 8}}, "mind_dead")]
+)
+def test_fatal_damage_kills_unless_the_gm_says_otherwise(net, damage, fate):
+    position = net.override("runner", **damage)["position"]
+    assert (net.sheet()["status"], net.run()["status"]) == (fate, "flatlined")
+    net.do("gm", "undo", position=position, reason="Not yet")
+    net.override("runner", fate=None, **damage)
+    net.override("runner", name="Lazarus")
+    assert net.run()["status"] == "active"

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.netrunning.net import BANK, WREN, Net, program, result
 from tests.support.table import events
 from tests.support.views import VARYING, game_views, without
@@ -139,3 +141,27 @@ def test_undoing_a_discovery_warns_that_it_was_seen(net):
     undone = net.do("gm", "undo", position=found["position"], reason="Oops")
     assert "has been seen" in undone["warnings"][0]
     assert "gargoyle" not in net.in_sight()
+
+
+@pytest.mark.parametrize("lurker", [True, False])
+def test_a_players_undo_does_not_betray_who_saw_them(home, lurker):
+    if lurker:
+        home.joined_by("sysop", sysop=True, raised=["cloak"])
+    home.jack_in(raised=["cloak"])
+    lowered = home.ana("stop-program", run="job", program="cloak")
+    assert home.do("ana", "undo", position=lowered["position"], reason="Oh")["warnings"] == []
+
+
+@pytest.mark.parametrize("hidden", [True, False])
+def test_a_player_cannot_take_back_a_sweep_even_if_it_found_nothing(home, hidden):
+    if not hidden:
+        home.gm("remove-ice", fortress="bank", program="gargoyle")
+    home.jack_in()
+    swept = home.ana("run-program", run="job", program="lamp")
+    home.refused("forbidden", "ana", "undo", position=swept["position"], reason="Nothing there")
+
+
+def test_a_runners_former_seat_is_not_left_with_stale_sightings(net):
+    net.joined_by("moth", "ben")
+    net.gm("hand-over", runner="wren", seat="ben")
+    assert [len(net.run(seat)["company"]) for seat in ("ana", "ben", "gm")] == [0, 1, 1]

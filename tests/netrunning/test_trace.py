@@ -184,3 +184,26 @@ def test_the_trace_can_be_hidden_and_shown_in_the_middle_of_a_run(net):
     net.house_rule(hidden_trace="off")
     assert net.run("ana")["trace"] == net.run("gm")["trace"]
     assert value(net) == 17
+
+
+def test_a_tracer_is_called_off_one_run_and_keeps_after_the_other(net):
+    net.joined_by("moth", "ben")
+    for run in ("job", "moth"):
+        net.play("hound", 2, 9, run=run)
+    net.gm("stop-program", run="job", program="hound")
+    assert [len(net.run("gm", id)["tracers"]) for id in ("job", "moth")] == [0, 1]
+
+
+def test_a_player_calls_off_the_tracer_of_a_runner_who_was_handed_to_them(net):
+    net.joined_by("rival")
+    net.play("tail", 2, 9, run="rival", target="wren")
+    net.gm("hand-over", runner="rival", seat="ben")
+    net.do("ben", "netrunning/stop-program", run="rival", program="tail")
+    assert net.run("gm")["tracers"] == []
+
+
+def test_a_tracer_waits_while_its_owner_must_unload(net):
+    net.play("hound", 2, 9)
+    net.override("run", running=True)
+    assert net.override("fortress", system={"memory_damage": 155})["pending"]
+    assert net.turn()["rolls"] == []

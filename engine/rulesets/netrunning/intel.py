@@ -78,6 +78,32 @@ def spot(
         yield tell(state.runners[run.runner], run.fortress, before, after, state)
 
 
+def show_all_icons(run: Run, ctx: Ctx) -> Events:
+    """Learning that none is hidden is a reveal too."""
+    if hidden := unnoticed(ctx.state, run):
+        yield from spot(run, ctx, icons=hidden)
+    else:
+        intel = ctx.state.intel_of(run)
+        yield tell(ctx.state.runners[run.runner], run.fortress, intel, intel, ctx.state)
+
+
+def recognise(party: Party, old: Program, new: Program, state: Netrunning) -> Events:
+    """Whoever knew a program's icon still knows it under a new name or look."""
+    was = (runner_id(party), old.id, old.name, old.icon)
+    for fortress, known in state.intel.items():
+        if isinstance(party, Runner) or fortress == party.id:
+            for runner, before in known.items():
+                icons = tuple(
+                    replace(icon, name=new.name, icon=new.icon)
+                    if (icon.runner, icon.id, icon.name, icon.icon) == was
+                    else icon
+                    for icon in before.icons
+                )
+                if icons != before.icons:
+                    after = replace(before, icons=icons)
+                    yield tell(state.runners[runner], fortress, before, after, state)
+
+
 def everything(state: Netrunning, run: Run) -> Intel:
     """What a runner would see if nothing were hidden."""
     company = others(state, run)

@@ -17,7 +17,7 @@ from engine.rulesets.netrunning.builds import Score, Size, Skills, require_true_
 from engine.rulesets.netrunning.endings import eject_if_down
 from engine.rulesets.netrunning.fortresses import FORTRESS_LAYERS, fortress_named, make_known
 from engine.rulesets.netrunning.guards import under_way
-from engine.rulesets.netrunning.intel import look_around
+from engine.rulesets.netrunning.intel import look_around, recognise
 from engine.rulesets.netrunning.memory import rig_changed
 from engine.rulesets.netrunning.rigs import DeckStat, Detail, Harm, IconDetail, Rig, Stat
 from engine.rulesets.netrunning.state import (
@@ -37,7 +37,7 @@ from engine.rulesets.netrunning.state import (
     RunnerId,
 )
 from engine.rulesets.netrunning.trace import TraceSet, drain
-from engine.rulesets.netrunning.wounds import Boxes, StatPoints
+from engine.rulesets.netrunning.wounds import Boxes, StatPoints, fatal
 from engine.table.overrides import Overridden, given, overruled
 
 Amount = Annotated[int, Meta(ge=0, le=1_000)]
@@ -116,7 +116,7 @@ class OverrideRunner(Command, frozen=True):
     stunned: bool | UnsetType = UNSET
     stabilised: bool | UnsetType = UNSET
     fate: Fate | UnsetType | None = UNSET
-    """How the runner died, or null to bring them back."""
+    """How the runner died, or null to bring them back. Left out, it follows from fatal damage."""
     deck: RigChange = RigChange()
     deck_mods: Annotated[dict[DeckStat, Amount], Meta(max_length=5)] = {}
 
@@ -140,6 +140,8 @@ def override_runner(state: Netrunning, command: OverrideRunner, ctx: Ctx) -> Eve
             command.deck.applied_to(old.rig, "deck"), mods=old.rig.mods | command.deck_mods
         ),
     )
+    if command.fate is UNSET and fatal(new) != fatal(old):
+        new = replace(new, fate=new.fate or fatal(new))
     yield from _override(old, replace(new, work=None) if new.fate else new, command.reason, ctx)
 
 
@@ -215,11 +217,12 @@ def override_program(state: Netrunning, command: OverrideProgram, ctx: Ctx) -> E
         old = fortress_named(command.fortress, state)
     else:
         raise INVALID.because("Give either a `runner` or a `fortress`.")
-    find(old.rig.programs, command.program, "program", field="program")
+    program = find(old.rig.programs, command.program, "program", field="program")
     values = given(command, "name", "strength", "mod", "damage", "memory", "icon", "hidden")
     values |= given(command, "damages", "reveals_icons", "loaded")
     rig = old.rig.with_program(command.program, **values)
     require_true_to_class(rig.programs[command.program])
+    yield from recognise(old, program, rig.programs[program.id], state)
     yield from _override(old, replace(old, rig=rig), command.reason, ctx)
 
 

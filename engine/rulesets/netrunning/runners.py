@@ -72,13 +72,17 @@ class RunnerRevealed(NetrunningEvent, frozen=True):
 
 
 class HandedOver(Handover, NetrunningEvent, frozen=True):
-    """Another seat now plays a runner."""
+    """Another seat now plays a runner. What they have found out is then restated to that seat."""
 
     TYPE = "netrunning.handed_over"
     runner: RunnerId
 
     def evolve(self, state: Netrunning) -> Netrunning:
-        state = state.with_runner(self.runner, seat=self.seat)
+        intel = {
+            fortress: {id: each for id, each in known.items() if id != self.runner}
+            for fortress, known in state.intel.items()
+        }
+        state = replace(state, intel=intel).with_runner(self.runner, seat=self.seat)
         run = state.runners[self.runner].run
         return state.with_run(run, seat=self.seat) if run else state
 

@@ -8,7 +8,7 @@ from engine.rulesets.netrunning.actions import spend, take_action
 from engine.rulesets.netrunning.builds import RAISABLE
 from engine.rulesets.netrunning.combat import attack, run_of
 from engine.rulesets.netrunning.guards import NO_ACTION_LEFT, conscious, has_action, under_way
-from engine.rulesets.netrunning.intel import look_around, spot, unnoticed
+from engine.rulesets.netrunning.intel import look_around, show_all_icons
 from engine.rulesets.netrunning.memory import require_unloaded
 from engine.rulesets.netrunning.rigs import Program, Rig
 from engine.rulesets.netrunning.rolling import ACTIONS
@@ -144,7 +144,7 @@ def run_program(state: Netrunning, command: RunProgram, ctx: Ctx) -> Events:
     elif program.reveals_icons and own_run and aim.runner is None:
         yield take_action(actor, ctx)
         yield ProgramUsed(*whose(actor), program.id, program.name).to(actor.audience)
-        yield from spot(own_run, ctx, icons=unnoticed(ctx.state, own_run))
+        yield from show_all_icons(own_run, ctx)
     else:
         yield take_action(actor, ctx)
         yield from attack(actor, program, aim, run.fortress, ctx)
@@ -204,6 +204,7 @@ class StopProgram(Command, frozen=True):
     """Lower protection or stealth, or call off a tracer. It costs no action."""
 
     run: RunId
+    """For a tracer, the run that it is to leave alone, or its own runner's to stop it wholly."""
     program: Slug
     """One of the runner's. A GM may also name the fortress's, or another runner's there."""
     actor: Slug | None = None
@@ -223,8 +224,10 @@ def stop_program(state: Netrunning, command: StopProgram, ctx: Ctx) -> Events:
     actor, program = program_meant(run, command.program, command.actor, ctx)
     if not ctx.is_gm:
         conscious(state, run.id, ctx)
-    tracers = tracers_in(run.fortress, state) if ctx.is_gm else []
-    rest = [t for t in tracers if (t.runner, t.program) != (runner_id(actor), program.id)]
+    tracers, meant = tracers_in(run.fortress, state), (runner_id(actor), program.id)
+    rest = [
+        t for t in tracers if (t.runner, t.program) != meant or run.id not in (t.run, t.own_run)
+    ]
     if program.raised:
         yield ProgramSwitched(*whose(actor), program.id, program.name, False).to(actor.audience)
         yield from look_around(run.fortress, ctx)

@@ -64,5 +64,6 @@ def _try_again(tracer: Tracer, fortress: str, ctx: Ctx) -> Events:
     actor, quarry = ctx.state.party(tracer.runner, fortress), ctx.state.runs[tracer.run]
     program = actor.rig.programs[tracer.program]
     stunned = isinstance(actor, Runner) and actor.stunned
-    if quarry.draining and actor.rig.runs(program) and not stunned:
+    fits = actor.rig.memory_used <= actor.rig.current_memory
+    if quarry.draining and actor.rig.runs(program) and fits and not stunned:
         yield from attack(actor, program, Aim(quarry.runner), fortress, ctx)

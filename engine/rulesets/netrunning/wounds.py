@@ -145,6 +145,13 @@ def level_of(boxes: int) -> str:
     return "dead" if boxes > TRACK else LEVELS[(boxes - 1) // BOXES_A_LEVEL]
 
 
+def fatal(runner: Runner) -> Fate | None:
+    """What a runner's damage alone comes to."""
+    if runner.boxes > TRACK:
+        return "dead"
+    return None if runner.stat("int") else "mind_dead"
+
+
 def stun_save(runner: Runner) -> int:
     """The most that the d10 may show."""
     return runner.stat("body") - max(0, runner.wound_level)
