@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from engine.dice.events import RollAdjusted
 from engine.events import Event
 from engine.rulesets.softwired.connections import HINDERED_BY, carried, overload
 from engine.rulesets.softwired.objectives import Status, statuses
@@ -172,10 +173,13 @@ class SettingChange(Struct, frozen=True):
     character: str
     change: str
     changed: bool
+    """Whether the roll succeeded, after any override."""
 
 
 def _setting_change(tried: SettingChallenged, later: Sequence[Event[Any]]) -> SettingChange:
-    return SettingChange(tried.roll, tried.character, tried.change, tried.changed)
+    overruled = [each.outcome == "success" for each in later if isinstance(each, RollAdjusted)]
+    changed = overruled[-1] if overruled else tried.changed
+    return SettingChange(tried.roll, tried.character, tried.change, changed)
 
 
 VIEWS: tuple[View[Any], ...] = (

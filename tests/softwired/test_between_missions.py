@@ -70,3 +70,9 @@ def test_only_survivors_level_up_and_cool_does_not_refill(host, option, levels):
     crew.end()
     assert [crew.sheet(id)["levels_owed"] for id in ("kit", "moth")] == [levels, 0]
     assert crew.cool() == 3
+
+
+def test_a_change_to_the_setting_follows_an_override_of_its_roll(crew):
+    [roll] = crew.test(1, 1, difficulty=12, changes_setting="A free clinic")["rolls"]
+    crew.do("gm", "override-roll", roll=roll["id"], outcome="success", reason="Too good to lose")
+    assert crew.get("eve", f"softwired/setting/{roll['id']}")["changed"] is True

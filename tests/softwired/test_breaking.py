@@ -72,3 +72,12 @@ def test_nobody_goes_down_when_there_is_nothing_left_to_win(crew):
     crew.refused("softwired.objective_not_open", "ana", "choose", **answer)
     assert crew.test(1, 1, character="moth", difficulty=8, dangerous=True)["pending"] == []
     assert crew.sheet("moth")["status"] == "broken"
+
+
+def test_an_override_that_gives_cool_spares_the_choice_and_the_miss_stands(crew):
+    crew.test(1, 1, objective="door")
+    crew.set(name="Kat")
+    assert crew.sheet()["status"] == "breaking"
+    crew.set(cool=5)
+    assert (crew.sheet()["status"], crew.items("gm", "pending")) == ("active", [])
+    assert (crew.objectives()["door"], crew.mission()["penalty"]) == ("failed", 2)

@@ -169,3 +169,20 @@ def test_the_gm_overrules_an_objective_and_a_missions_outcome(crew):
     crew.end()
     crew.do("gm", override, **heist, status="succeeded")
     assert crew.mission()["status"] == "succeeded"
+
+
+def test_the_gm_can_make_another_objective_decide(crew):
+    crew.set_out(objective("door"), objective("exit"), objective("mole", secret=True))
+
+    def decides(id):
+        body = {"mission": "heist", "objective": id, "reason": f"It is the {id}"}
+        crew.do("gm", "softwired/override-objective", deciding=True, **body)
+        return [id for id, deciding in crew.objectives("deciding", "gm").items() if deciding]
+
+    assert decides("mole") == ["mole"]
+    assert b"mole" not in crew.export("ana")
+    assert decides("door") == ["door"]
+    crew.settle("door")
+    crew.settle("exit", "failed")
+    crew.end()
+    assert crew.mission()["status"] == "succeeded"

@@ -104,3 +104,11 @@ def test_repeating_a_calls_difficulty_does_not_dodge_its_danger(crew):
     assert crew.cool() == 10
     crew.test(4, 4, difficulty=10)
     assert (crew.cool(), crew.items("ana", "pending")) == (8, [])
+
+
+def test_a_roll_answers_the_call_for_its_own_attribute(crew):
+    for each in ("meat", "cyber"):
+        crew.do("gm", "softwired/call-test", id=each, character="kit", difficulty=9, attribute=each)
+    crew.refused("id_taken", "gm", "softwired/call-test", id="meat", character="kit", difficulty=8)
+    crew.test(attribute="cyber", difficulty=9)
+    assert [each["id"] for each in crew.items("ana", "pending")] == ["meat"]

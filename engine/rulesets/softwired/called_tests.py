@@ -3,7 +3,7 @@
 from typing import get_args
 
 from engine.events import EVERYONE, Events
-from engine.fields import ChoiceId, Name
+from engine.fields import ChoiceId, Name, Slug
 from engine.refusals import find
 from engine.ruleset import Command, command
 from engine.rulesets.softwired.objectives import CALLED_TEST
@@ -44,6 +44,8 @@ class CallTest(Command, frozen=True):
     """Leave it out to let the player choose."""
     label: Name | None = None
     """What the test is for."""
+    id: Slug | None = None
+    """For the pending choice."""
 
 
 @command(
@@ -77,6 +79,7 @@ def call_test(state: Softwired, call: CallTest, ctx: Ctx) -> Events:
             "attribute": call.attribute,
             "label": label,
         },
+        id=ctx.claim_id(call.id, ctx.stage.choices, "call"),
     )
 
 

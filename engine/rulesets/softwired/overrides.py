@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, replace
 
-from engine.events import EVERYONE, GMS, Events
+from engine.events import EVERYONE, GMS, Entry, Events
 from engine.fields import Name, Pronouns, Reason, Text
 from engine.refusals import Grounds, find
 from engine.ruleset import Command, command
@@ -15,6 +15,7 @@ from engine.rulesets.softwired.cool import BREAKING_POINT
 from engine.rulesets.softwired.cred import Cred
 from engine.rulesets.softwired.objectives import (
     NOT_OPEN,
+    settle,
     waiting_on_objective,
     withdraw_stale_calls,
 )
@@ -27,6 +28,7 @@ from engine.rulesets.softwired.state import (
     Ctx,
     Fate,
     Kind,
+    Mission,
     MissionId,
     MissionStatus,
     Objective,
@@ -37,7 +39,7 @@ from engine.rulesets.softwired.state import (
     SoftwiredEvent,
     Stakes,
 )
-from engine.table.choices import owed, waiting_on
+from engine.table.choices import owed, waiting_on, withdraw
 from engine.table.overrides import Overridden, given, overruled
 
 NOT_OVER = Grounds("blocked", "softwired.mission_not_over", "The mission has not ended")
@@ -106,7 +108,10 @@ class ObjectiveOverridden(Overridden, SoftwiredEvent, frozen=True):
 
 
 class OverrideCharacter(Command, frozen=True):
-    """Set any values on a sheet. Those left out stay as they are."""
+    """Set any values on a sheet. Those left out stay as they are.
+
+    Giving COOL to a character at breaking point spares them the choice. The miss itself stands.
+    """
 
     character: CharacterId
     reason: Reason
@@ -142,11 +147,18 @@ def override_character(state: Softwired, command: OverrideCharacter, ctx: Ctx) -
         connections=old.connections | {c.id: replace(c, disabled_until=None) for c in restored},
     )
     require_cool_within_maximum(new)
-    if new.fate and (choice := next(owed(ctx.stage, BREAKING_POINT, old.id), None)):
-        raise waiting_on(choice)
+    breaking_point = next(owed(ctx.stage, BREAKING_POINT, old.id), None)
+    if breaking_point and new.fate:
+        raise waiting_on(breaking_point)
+    if command.cool:
+        new = replace(new, breaking=False)
     yield CharacterOverridden(old.name, overruled(old, new), command.reason, old.id, new).to(
         EVERYONE
     )
+    if breaking_point and not new.breaking:
+        yield withdraw(breaking_point, f"{new.name} has COOL again.", ctx)
+        if missed := breaking_point.about["objective"]:
+            yield from settle(str(missed), "failed", old.id, ctx)
     yield from withdraw_stale_calls(ctx)
 
 
@@ -208,6 +220,8 @@ class OverrideObjective(Command, frozen=True):
     difficulty: Difficulty | UnsetType = UNSET
     outcome: Outcome | UnsetType | None = UNSET
     """Null makes it unattempted again."""
+    deciding: bool = False
+    """Make the mission stand or fall by this objective, in place of the one that decides it now."""
 
 
 @command(
@@ -219,15 +233,29 @@ class OverrideObjective(Command, frozen=True):
 def override_objective(state: Softwired, command: OverrideObjective, ctx: Ctx) -> Events:
     mission = find(state.missions, command.mission, "mission", field="mission")
     old = find(mission.plan | mission.objectives, command.objective, "objective", field="objective")
-    secret, before = old.id not in mission.objectives, mission.progress.get(old.id)
+    before = mission.progress.get(old.id)
     if before == "waiting":
         raise waiting_on_objective(old.id, ctx)
     new = replace(old, **given(command, "title", "description", "difficulty"))
     outcome = before if command.outcome is UNSET else command.outcome
-    if secret and outcome:
+    if outcome and old.id not in mission.objectives:
         raise NOT_OPEN.because(f"“{old.title}” is still secret.", field="outcome")
-    changes = overruled(asdict(old) | {"outcome": before}, asdict(new) | {"outcome": outcome})
-    yield ObjectiveOverridden(
-        f"“{old.title}”", changes, command.reason, mission.id, new, secret, outcome
-    ).to(GMS if secret else EVERYONE)
+    if command.deciding and not old.deciding:
+        new = replace(new, deciding=True)
+        [was] = (each for each in (mission.plan | mission.objectives).values() if each.deciding)
+        if (progress := mission.progress.get(was.id)) == "waiting":
+            raise waiting_on_objective(was.id, ctx)
+        # The GM's own reason may speak of a secret objective.
+        why = "Another objective decides the mission."
+        yield _changed(mission, was, replace(was, deciding=False), progress, why)
+    yield _changed(mission, old, new, outcome, command.reason)
     yield from withdraw_stale_calls(ctx)
+
+
+def _changed(
+    mission: Mission, old: Objective, new: Objective, outcome: Outcome | None, reason: str
+) -> Entry:
+    secret, before = old.id not in mission.objectives, mission.progress.get(old.id)
+    changes = overruled(asdict(old) | {"outcome": before}, asdict(new) | {"outcome": outcome})
+    event = ObjectiveOverridden(f"“{old.title}”", changes, reason, mission.id, new, secret, outcome)
+    return event.to(GMS if secret else EVERYONE)

@@ -1,6 +1,7 @@
 """Tests: 2d6, an attribute and the connections that apply, against a difficulty."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -220,10 +221,13 @@ def _call_answered(test: RollTest, ctx: Ctx) -> Choice | None:
     if test.call:
         return find(calls, test.call, "test called for this character", field="call")
     stated = {"difficulty": test.difficulty, "objective": test.objective}
-    for call in calls.values():
-        if all(value in (None, call.about[field]) for field, value in stated.items()):
-            return call
-    return None
+    fitting = [
+        call
+        for call in calls.values()
+        if all(value in (None, call.about[field]) for field, value in stated.items())
+    ]
+    for_attribute = (each for each in fitting if each.about["attribute"] in (None, test.attribute))
+    return next(chain(for_attribute, fitting), None)
 
 
 def as_called(test: RollTest, about: Mapping[str, str | int | bool | None]) -> RollTest:
