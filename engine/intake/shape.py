@@ -12,7 +12,7 @@ import msgspec
 from msgspec import inspect
 
 from engine.fields import SLUG_PATTERN
-from engine.intake.complaints import in_plain_words
+from engine.intake.complaints import in_plain_words, with_keys
 from engine.refusals import INVALID, Refusal, suggestion
 
 T = TypeVar("T")
@@ -35,6 +35,8 @@ def shape(value: Any, into: type[T], *, path: str = "", from_text: bool = False)
     except msgspec.ValidationError as error:
         complaint, _, where = str(error).partition(" - at ")
         inner = where.rpartition("$")[2].rstrip("`")
+        if "[...]" in inner:
+            inner = with_keys(inner, tidied, lambda: _complaint(tidied, into))
         if missing := re.fullmatch("Object missing required field `(.*)`", complaint):
             raise _wrong(f"{path}{inner}.{missing[1]}", "is required.") from None
         raise _wrong(path + inner, in_plain_words(complaint)) from None
@@ -43,6 +45,14 @@ def shape(value: Any, into: type[T], *, path: str = "", from_text: bool = False)
             if getattr(shaped, name) is None:  # msgspec has read the word "null" as no value.
                 raise _wrong(name, "cannot be 'null'. Leave it out instead.")
     return shaped
+
+
+def _complaint(value: Any, into: type) -> str | None:
+    try:
+        msgspec.convert(value, into)
+    except msgspec.ValidationError as error:
+        return str(error)
+    return None
 
 
 _info = cache(inspect.type_info)

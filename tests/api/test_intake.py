@@ -87,6 +87,15 @@ def test_a_mistake_is_named_and_nothing_is_written(table, content, status, said)
     assert table.position == position
 
 
+@pytest.mark.parametrize("wrong", [-1, "2", None])
+def test_a_wrong_value_in_a_mapping_is_named_by_its_key(table, kit, wrong):
+    table.do("ana", "softwired/create-character", **kit)
+    body = {"character": "kit", "reason": "Test", "attributes": {"meat": 1, "CYBER": wrong}}
+    body["attributes"]["punk"] = 0
+    problem = table.refused("invalid", "gm", "softwired/override-character", **body)
+    assert problem["field"] == "attributes.cyber"
+
+
 @pytest.mark.parametrize("query", ["at=null", "at=", "at=1&at=2", "att=1"])
 def test_a_query_is_as_strict_as_a_body(table, query):
     assert table.send("ana", "GET", f"clocks?{query}").status_code == 422

@@ -70,7 +70,7 @@ async def _reader(call: Call) -> Reader:
 async def _ticket(call: Call) -> Ticket:
     """Get a ticket for a browser's EventSource, so that no token goes in a URL.
 
-    It opens your seat's stream for five minutes, and dies with your token.
+    It opens your seat's stream for five minutes, and dies with your token or at `rotate-dice`.
     """
     await call.catch_up()
     expires = int(time.time()) + TICKET_SECONDS
