@@ -1,8 +1,9 @@
 """All that a rule may know and use besides its state and its command."""
 
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
+from itertools import repeat
 from typing import Any, Generic, TypeVar
 
 from msgspec import convert
@@ -119,10 +120,15 @@ class Context(Generic[S, Options]):
         made[kind] = made.get(kind, 0) + 1
         return sha256(f"{self._decision.seed}\n{kind}\n{made[kind]}".encode()).hexdigest()[:12]
 
-    def ids_for(self, kind: str, items: Iterable[Item]) -> list[str]:
-        """The ids of the things that a command lists. Each stays with its thing in a retcon."""
-        listed = self._decision.listed
-        found = identified(list(items), listed.pop(kind, ()), lambda: self.new_id(kind))
+    def ids_for(
+        self, kind: str, items: Iterable[Item], fresh: Iterator[str] | None = None
+    ) -> list[str]:
+        """The ids of the things that a command lists. Each stays with its thing in a retcon.
+
+        New ones are generated, or else taken from `fresh`.
+        """
+        listed, fresh = self._decision.listed, fresh or map(self.new_id, repeat(kind))
+        found = identified(list(items), listed.pop(kind, ()), fresh)
         if found:
             listed[kind] = found
         return [each.id for each in found]

@@ -89,8 +89,11 @@ class Draft:
             if position and position <= self.state.position:
                 commit = await self.commit_at(position)
                 retold = await self._retellings(commit, id) if view == "rolls" else []
+                # A disclosure that `table` knows of may have passed on to later tellings.
+                known = any(each.position in table.disclosed for each in (commit, *retold))
+                disclosed = self.state.table.disclosed if known else ()
                 for each in (commit, *retold):
-                    past[each.position] = each.seen_by(viewer, table.disclosed)
+                    past[each.position] = each.seen_by(viewer, disclosed)
         return past
 
     async def _retellings(self, commit: Commit, roll: str) -> list[Commit]:

@@ -1,6 +1,6 @@
 """The ids that a command gives to the items of a list. A retcon keeps each with its item."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -20,7 +20,7 @@ class Listed(Struct, frozen=True):
 
 
 def identified(
-    items: Sequence[Item], before: Sequence[Listed], new_id: Callable[[], str]
+    items: Sequence[Item], before: Sequence[Listed], fresh: Iterator[str]
 ) -> tuple[Listed, ...]:
     """An item with no id takes the one that it had in an earlier telling, or else a new one.
 
@@ -38,5 +38,5 @@ def identified(
         if all(id == old.id or old in spare for id, old in pairs):
             ids = [id or old.id for id, old in pairs]
     taken = {*ids, *(old.id for old in before)}
-    fresh = (id for id in iter(new_id, None) if id not in taken)
-    return tuple(Listed(id or next(fresh), item.name) for id, item in zip(ids, items, strict=True))
+    new = (id for id in fresh if id not in taken)
+    return tuple(Listed(id or next(new), item.name) for id, item in zip(ids, items, strict=True))

@@ -10,13 +10,15 @@ from engine.commit import Commit
 from engine.dice.events import Drawn, Rolled, Sealed
 from engine.dice.ids import roll_id, stem_of
 from engine.draft import Actor, Draft
-from engine.events import EVERYONE, Audience, Entry
+from engine.events import EVERYONE, Entry
 from engine.fields import CommitPosition, Reason
 from engine.intake.shape import shape
 from engine.refusals import LIMIT_REACHED, Grounds, Refusal
 from engine.ruleset import Command
-from engine.table.choices import ChoiceWithdrawn, Choose
+from engine.table.choices import Choose
 from engine.table.record import RetconRefused
+from engine.table.rolls import DiceDisclosed
+from engine.time_travel.doubts import doubts_about, secrets_told
 from engine.time_travel.journey import (
     Journey,
     Travelled,
@@ -57,18 +59,21 @@ async def _retcon(draft: Draft, gm: Actor, retcon: Retcon) -> Travelled:
     trial = draft.branch()
     await move_head(trial, gm, "retcon", retcon, to=wrong.header.parent or 0, reason=retcon.reason)
     warnings = [already_seen(wrong.position)] if reveals(wrong, gm) else []
+    undone = {each.position: each for each in (wrong, *(old for old, _ in script))}
+    retold = []
     for old, command in script:
         if old is not wrong and _answers_no_choice(command, trial):
             warnings.append(f"Commit {old.position} answered a choice that no longer opens.")
             continue
         try:
-            warnings += await _rewrite(trial, gm, old, command)
+            retold.append(await _rewrite(trial, gm, old, command))
         except Refusal as refusal:
             if old is wrong or refusal.grounds.kind in ("unavailable", "broken"):
                 raise
             return await _give_up(draft, trial, gm, retcon, _breaks_play(old, refusal))
+        warnings += doubts_about(old, retold[-1], trial.state, undone)
     draft.merge(trial)
-    return Travelled(warnings)
+    return Travelled([*warnings, *secrets_told(undone.values(), retold)])
 
 
 async def _later_play(draft: Draft, wrong: Commit) -> list[tuple[Commit, Command]]:
@@ -85,26 +90,21 @@ def _answers_no_choice(command: Command, trial: Draft) -> bool:
     return isinstance(command, Choose) and command.pending not in trial.state.game.stage.choices
 
 
-async def _rewrite(trial: Draft, gm: Actor, old: Commit, command: Command) -> list[str]:
+async def _rewrite(trial: Draft, gm: Actor, old: Commit, command: Command) -> Commit:
     record, entries = await retell(trial, old, command)
+    if old.position in trial.state.table.disclosed and _sealed(entries) == _sealed(old.entries):
+        entries.append(DiceDisclosed(trial.state.position + 1).to(EVERYONE))
     actor = Actor(trial.state.table.seats[old.header.seat], by=gm.by or gm.seat)
-    commit = await trial.write(actor, record, entries, replaces=old.position)
-    warnings = [
-        f"Commit {old.position} had no dice for “{roll.label}”, so they were drawn afresh."
-        for roll, _ in commit.rolls()
-        if roll.source != "reused"
+    return await trial.write(actor, record, entries, replaces=old.position)
+
+
+def _sealed(entries: Sequence[Entry]) -> list[Rolled]:
+    """What a disclosure would show, but for where the dice came from."""
+    return [
+        replace(entry.event, id="", source="reused", first=None, reuses=None)
+        for entry in entries
+        if isinstance(entry.event, Rolled) and entry.audience is not None
     ]
-    if _secrets(old) - _secrets(commit):
-        warnings.append(f"Commit {old.position} kept a secret that its retelling may not.")
-    ended = {each.event.pending for each in old.entries if isinstance(each.event, ChoiceWithdrawn)}
-    if not ended.isdisjoint(trial.state.game.stage.choices):
-        warnings.append(f"Commit {old.position} ended a choice that is now still owed.")
-    return warnings
-
-
-def _secrets(commit: Commit) -> set[tuple[str, Audience]]:
-    hidden = (each for each in commit.entries if each.audience is not None)
-    return {(each.event.TYPE, each.audience) for each in hidden if each.event.LANE == "game"}
 
 
 def _breaks_play(old: Commit, refusal: Refusal) -> Refusal:

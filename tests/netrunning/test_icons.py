@@ -83,12 +83,16 @@ def test_a_rival_under_stealth_is_out_of_sight_until_a_sweep_finds_them(net):
     assert {each["runner"] for each in net.run()["icons"]} == {None}
 
 
-@pytest.mark.parametrize("inside", [True, False])
-def test_an_icon_that_was_found_is_still_known_when_the_gm_renames_it(net, inside):
+def test_an_icon_in_sight_is_still_known_when_the_gm_renames_it(net):
     net.play("lamp")
-    if not inside:
-        net.gm("end-run", run="job")
     net.override("program", fortress="bank", program="gargoyle", name="Grotesque", icon="fractal")
-    if not inside:
-        net.jack_in("again")
-    assert "gargoyle" in net.in_sight(id="job" if inside else "again")
+    assert "gargoyle" in net.in_sight()
+
+
+def test_a_runner_who_has_left_is_not_told_of_a_new_name(net):
+    net.joined_by("rival")
+    for run in ("job", "rival"):
+        net.gm("end-run", run=run)
+    net.override("program", fortress="bank", program="wasp", name="Ambush")
+    net.override("program", runner="rival", program="zap", name="Ambush")
+    assert b"Ambush" not in net.export("ana")

@@ -176,7 +176,8 @@ def test_the_gm_can_make_another_objective_decide(crew):
 
     def decides(id):
         body = {"mission": "heist", "objective": id, "reason": f"It is the {id}"}
-        crew.do("gm", "softwired/override-objective", deciding=True, **body)
+        reply = crew.do("gm", "softwired/override-objective", deciding=True, **body)
+        assert len(reply["warnings"]) == (id == "mole")
         return [id for id, deciding in crew.objectives("deciding", "gm").items() if deciding]
 
     assert decides("mole") == ["mole"]

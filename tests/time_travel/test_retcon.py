@@ -180,3 +180,20 @@ def test_a_roll_that_no_longer_answers_the_corrected_call_is_warned_of(crew):
     assert retcon(crew, call, difficulty=12)["warnings"] == [
         f"Commit {answer['position']} ended a choice that is now still owed."
     ]
+
+
+def test_a_roll_that_slides_onto_another_call_is_warned_of(crew):
+    haggle = crew.do("gm", "softwired/call-test", character="kit", difficulty=10)
+    crew.do("gm", "softwired/call-test", character="kit", **DANGER)
+    answer = crew.test(1, 1, difficulty=10)
+    assert retcon(crew, haggle)["warnings"] == [
+        f"Commit {answer['position']} now ends a choice that it did not end before."
+    ]
+
+
+def test_an_override_of_a_dropped_roll_is_warned_of(crew):
+    test = crew.test(2, 3, **DANGER)
+    override = crew.do("gm", "override-roll", roll=test["rolls"][0]["id"], total=9, reason="Cover")
+    assert retcon(crew, test)["warnings"] == [
+        f"Commit {override['position']} adjusts a roll that no longer stands."
+    ]

@@ -27,6 +27,11 @@ LISTS = {
         "upgrades",
         lambda name: {"name": name},
     ),
+    "shades/create-character": (
+        {"name": "Iris", "competences": {"guns": 12}},
+        "connections",
+        lambda name: {"name": name, "competence": "guns"},
+    ),
     "netrunning/create-runner": (
         {"name": "Wren", "stats": {"int": 8, "tec": 6, "body": 8}},
         "programs",
@@ -124,3 +129,24 @@ def test_an_answer_stays_with_its_question(host):
     assert [(said["question"], said["text"]) for said in move["said"]] == [
         ("How do they truly feel?", "Afraid.")
     ]
+
+
+def test_answers_outlast_a_correction_to_the_remark_on_their_questions(host):
+    story = Story.begun(host)
+    story.make("read-a-person", STRONG, target="fixer")
+    picks = story.choose("ana", "feeling", "wants", text="teh dock")
+    story.choose("gm", text="Afraid.")
+    body = events(picks, "table.command")[0]["body"] | {"text": "the dock"}
+    story.do("gm", "retcon", position=picks["position"], command=body, reason="A typo")
+    [move] = story.items("gm", "pbta/moves")
+    assert [said["text"] for said in move["said"]] == ["the dock", "Afraid."]
+
+
+def test_an_answer_does_not_slide_to_the_same_characters_next_move(host):
+    story = Story.begun(host)
+    story.roll("staredown", MISS, target="fixer")
+    dropped = story.position
+    story.roll("check-out-the-scene", MISS, settle=True)
+    story.choose("gm", text="The fixer stares back.")
+    story.do("gm", "retcon", position=dropped, command=None, reason="No staredown")
+    assert [move["said"] for move in story.items("gm", "pbta/moves")] == [[]]

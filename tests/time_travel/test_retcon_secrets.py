@@ -1,3 +1,7 @@
+import pytest
+
+from tests.netrunning.net import BANK, Net
+from tests.softwired.crew import objective
 from tests.support.table import events
 
 SECRET_CLOCK = {"id": "mole", "name": "The mole", "segments": 4, "secret": True}
@@ -12,7 +16,8 @@ def test_a_correction_that_drops_a_secret_is_warned_of_before_it_is_made(crew):
 
     assert warnings(segments=6) == []
     assert warnings(secret=False) == [
-        f"Commit {position} kept a secret that its retelling may not."
+        f"Commit {position} kept a secret that its retelling may not.",
+        "Players are now shown what was kept from them: “The mole”.",
     ]
 
 
@@ -33,3 +38,47 @@ def test_a_hidden_override_is_not_published_by_a_later_disclosure_and_a_retcon(c
     crew.do("gm", "disclose", position=rolled["position"])
     crew.do("gm", "retcon", position=clock["position"], command=None, reason="No clock")
     assert b"The mole" not in crew.export("ana")
+
+
+def corrected(table, commit, **changed):
+    body = events(commit, "table.command")[0]["body"] | changed
+    return table.do("gm", "retcon", position=commit["position"], command=body, reason="Oh")
+
+
+def test_one_of_two_secret_objectives_that_comes_out_is_quoted(crew):
+    door, bomb = objective("door"), objective("bomb", secret=True)
+    plan = crew.plan(door, objective("mole", secret=True), bomb)
+    renamed = corrected(crew, plan, objectives=[objective("gate"), objective("mole"), bomb])
+    assert renamed["warnings"] == ["Players are now shown what was kept from them: “Mole”."]
+
+
+def test_a_reveal_that_now_shows_another_secret_is_warned_of(crew):
+    secret = {"title": "The patient", "difficulty": 8, "secret": True}
+    plan = crew.plan(objective("door"), secret)
+    id = list(crew.objectives(seat="gm"))[1]
+    crew.do("gm", "softwired/reveal-objective", mission="heist", objective=id)
+    reply = corrected(crew, plan, objectives=[objective("door"), secret | {"title": "The mole"}])
+    assert reply["warnings"] == ["Players are now shown what was kept from them: “The mole”."]
+
+
+def test_ice_that_a_later_commit_now_shows_is_quoted(host):
+    net = Net.wired(host)
+    build = net.get("gm", f"commits/{net.position}")
+    net.jack_in()
+    reply = corrected(net, build, programs=[each | {"hidden": False} for each in BANK["programs"]])
+    assert reply["warnings"][-1] == "Players are now shown what was kept from them: “Gargoyle”."
+
+
+@pytest.mark.parametrize(("changed", "stays"), [({"detail": "simple"}, True), ({"cpus": 5}, False)])
+def test_a_disclosure_follows_its_rolls_unless_they_would_show_something_new(host, changed, stays):
+    net = Net.wired(host)
+    build = net.get("gm", f"commits/{net.position}")
+    net.jack_in()
+    attack = net.play("drill")
+    net.do("gm", "disclose", position=attack["position"])
+    net.do("gm", "override-roll", roll=attack["rolls"][1]["id"], total=3, reason="A glitch")
+    warnings = corrected(net, build, **changed)["warnings"]
+    defences = [r for r in net.items("ana", "rolls", undone=False) if "Defense" in r["label"]]
+    assert [each["final_total"] for each in defences] == [3] * stays
+    assert any("hidden again." in each for each in warnings) is not stays
+    assert host.request("POST", "/v1/imports", content=net.export()).status_code == 201

@@ -87,21 +87,22 @@ def show_all_icons(run: Run, ctx: Ctx) -> Events:
         yield tell(ctx.state.runners[run.runner], run.fortress, intel, intel, ctx.state)
 
 
-def recognise(party: Party, old: Program, new: Program, state: Netrunning) -> Events:
-    """Whoever knew a program's icon still knows it under a new name or look."""
-    was = (runner_id(party), old.id, old.name, old.icon)
-    for fortress, known in state.intel.items():
-        if isinstance(party, Runner) or fortress == party.id:
-            for runner, before in known.items():
-                icons = tuple(
-                    replace(icon, name=new.name, icon=new.icon)
-                    if (icon.runner, icon.id, icon.name, icon.icon) == was
-                    else icon
-                    for icon in before.icons
-                )
-                if icons != before.icons:
-                    after = replace(before, icons=icons)
-                    yield tell(state.runners[runner], fortress, before, after, state)
+def recognise(party: Party, program: Program, state: Netrunning) -> Events:
+    """Whoever has a program's icon in sight still knows it under a new name or look."""
+    fortress = (
+        state.runs[party.run].fortress if isinstance(party, Runner) and party.run else party.id
+    )
+    for run in state.runs_in(fortress):
+        before = state.intel_of(run)
+        icons = tuple(
+            replace(icon, name=program.name, icon=program.icon)
+            if (icon.runner, icon.id) == (runner_id(party), program.id)
+            else icon
+            for icon in before.icons
+        )
+        if icons != before.icons:
+            after = replace(before, icons=icons)
+            yield tell(state.runners[run.runner], fortress, before, after, state)
 
 
 def everything(state: Netrunning, run: Run) -> Intel:

@@ -116,7 +116,7 @@ class OverrideRunner(Command, frozen=True):
     stunned: bool | UnsetType = UNSET
     stabilised: bool | UnsetType = UNSET
     fate: Fate | UnsetType | None = UNSET
-    """How the runner died, or null to bring them back. Left out, it follows from fatal damage."""
+    """How the runner died, or null to bring them back. Left out, fatal damage still kills."""
     deck: RigChange = RigChange()
     deck_mods: Annotated[dict[DeckStat, Amount], Meta(max_length=5)] = {}
 
@@ -217,12 +217,12 @@ def override_program(state: Netrunning, command: OverrideProgram, ctx: Ctx) -> E
         old = fortress_named(command.fortress, state)
     else:
         raise INVALID.because("Give either a `runner` or a `fortress`.")
-    program = find(old.rig.programs, command.program, "program", field="program")
+    find(old.rig.programs, command.program, "program", field="program")
     values = given(command, "name", "strength", "mod", "damage", "memory", "icon", "hidden")
     values |= given(command, "damages", "reveals_icons", "loaded")
     rig = old.rig.with_program(command.program, **values)
     require_true_to_class(rig.programs[command.program])
-    yield from recognise(old, program, rig.programs[program.id], state)
+    yield from recognise(old, rig.programs[command.program], state)
     yield from _override(old, replace(old, rig=rig), command.reason, ctx)
 
 

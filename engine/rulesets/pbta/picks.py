@@ -67,7 +67,7 @@ def follow_picks(state: Pbta, made: ChoiceMade, ctx: Ctx) -> Events:
     for pick in (each for each in listed if each.id in made.picked):
         if result.ask.answered_by:
             question = pick.label + (f" ({made.text})" if made.text else "")
-            yield seek_answer(question, result.ask.answered_by, play, ctx)
+            yield seek_answer(pick.id, question, result.ask.answered_by, play, ctx)
         match pick.effect:
             case None:
                 pass

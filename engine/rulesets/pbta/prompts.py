@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from engine.dice.ids import stem_of
 from engine.events import EVERYONE, Entry
 from engine.rulesets.pbta.state import Ctx
 from engine.table.choices import ask
@@ -20,6 +21,7 @@ def put_to(
     pick: int = 1,
     needs_text: bool = False,
     optional: bool = False,
+    topic: str = "",
 ) -> Entry:
     # The MC's choices name no character, so that handing one over never takes them along.
     character = ctx.state.characters.get(someone or "")
@@ -35,5 +37,5 @@ def put_to(
         needs_text=needs_text,
         optional=optional,
         about=about,
-        topic=f" {about.get('character')} {about.get('asked')}",
+        topic=f" {about.get('character')} {stem_of(str(about.get('roll')))} {topic}",
     )

@@ -78,7 +78,7 @@ def _open_choices(ask: Ask, prompt: str, play: Play, band: Band, ctx: Ctx) -> Ev
     options = {each.id: each.label for each in ask.options if can_apply(each, pc)}
     pick, about = ask.pick, asdict(play) | {"band": band}
     if play.question and ask.answered_by:
-        yield seek_answer(options.pop(play.question), ask.answered_by, play, ctx)
+        yield seek_answer(play.question, options.pop(play.question), ask.answered_by, play, ctx)
         pick -= 1
     if pick and options:
         text = ask.needs_text
@@ -87,11 +87,11 @@ def _open_choices(ask: Ask, prompt: str, play: Play, band: Band, ctx: Ctx) -> Ev
         yield put_to(chooser, DETAIL, prompt, {}, ctx, about=about, needs_text=True)
 
 
-def seek_answer(question: str, of: Chooser, play: Play, ctx: Ctx) -> Entry:
+def seek_answer(id: str, question: str, of: Chooser, play: Play, ctx: Ctx) -> Entry:
     subject = f" about {ctx.state.who(play.target).name}" if play.target else ""
     prompt = f"{ctx.state.characters[play.character].name} asks{subject}: {question}"
     about = asdict(play) | {"asked": question}
-    return put_to(_who(of, play), ANSWER, prompt, {}, ctx, about=about, needs_text=True)
+    return put_to(_who(of, play), ANSWER, prompt, {}, ctx, about=about, needs_text=True, topic=id)
 
 
 def _who(chooser: Chooser, play: Play) -> str | None:

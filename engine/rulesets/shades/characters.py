@@ -10,7 +10,12 @@ from engine.fields import Name, Pronouns, SeatId, Slug, Text
 from engine.listed import Item
 from engine.refusals import Grounds, require_distinct, suggestion
 from engine.ruleset import Command, command
-from engine.rulesets.shades.competences import MOST_COMPETENCES, name_from, plain_connection
+from engine.rulesets.shades.competences import (
+    MOST_COMPETENCES,
+    connection_ids,
+    name_from,
+    plain_connection,
+)
 from engine.rulesets.shades.state import (
     CHARACTER,
     Character,
@@ -174,7 +179,7 @@ def _sheet(state: Shades, command: CreateCharacter, ctx: Ctx) -> Character:
         disadvantage=command.disadvantage,
         competences=names,
         tags={"hacking": "hacking", "tech": "tech", **command.tags},
-        connections=_connections(command, names),
+        connections=_connections(command, names, ctx),
         upgrades={id: Upgrade(id, each.name, each.description) for id, each in upgrades},
     )
 
@@ -186,11 +191,14 @@ def require_listed(ids: list[str], competences: dict[str, str], field: str) -> N
             raise ILLEGAL_BUILD.because(detail + suggestion(id, competences), field=field)
 
 
-def _connections(command: CreateCharacter, names: dict[str, str]) -> dict[str, Connection]:
+def _connections(
+    command: CreateCharacter, names: dict[str, str], ctx: Ctx
+) -> dict[str, Connection]:
     require_listed([each.competence for each in command.connections], names, "connections")
     chosen = [each.id for each in command.connections if each.id]
     require_distinct(chosen, "connections")
-    taken, connections = set(chosen), {}
+    taken = set(chosen)
+    connections: dict[str, Connection] = {}
     for competence, points in command.competences.items():
         described = [each for each in command.connections if each.competence == competence]
         if len(described) > points:
@@ -199,11 +207,14 @@ def _connections(command: CreateCharacter, names: dict[str, str]) -> dict[str, C
                 f"has {points}, not {len(described)}."
             )
             raise ILLEGAL_BUILD.because(detail, field="connections")
-        for n in range(points):
+        items = (Item(each.id, each.name) for each in described)
+        ids = ctx.ids_for(f"{competence} connection", items, connection_ids(competence, taken))
+        require_distinct([*connections, *ids], "connections")
+        taken.update(ids)
+        for id, each in zip(ids, described, strict=True):
+            connections[id] = Connection(id, competence, each.name, each.overlay)
+        for _ in range(points - len(described)):
             made = plain_connection(competence, names[competence], taken)
-            if n < len(described):
-                given = described[n]
-                made = Connection(given.id or made.id, competence, given.name, given.overlay)
             taken.add(made.id)
             connections[made.id] = made
     return connections

@@ -1,7 +1,7 @@
 """Competences. Their names are free, and everyone has at 0 those that their sheet leaves out."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from difflib import get_close_matches
 from itertools import count
 
@@ -64,6 +64,9 @@ def competence_called(name: str, character: Character, ctx: Ctx) -> str:
 
 def plain_connection(competence: str, name: str, taken: Container[str]) -> Connection:
     """A connection that nobody has described yet, such as `guns-2`."""
-    ids = ((n, f"{competence[:56]}-{n}") for n in count(1))
-    n, id = next((n, id) for n, id in ids if id not in taken)
-    return Connection(id, competence, f"{name} link {n}")
+    id = next(connection_ids(competence, taken))
+    return Connection(id, competence, f"{name} link {id.rpartition('-')[2]}")
+
+
+def connection_ids(competence: str, taken: Container[str]) -> Iterator[str]:
+    return (id for n in count(1) if (id := f"{competence[:56]}-{n}") not in taken)

@@ -19,7 +19,7 @@ from engine.rulesets.softwired.objectives import (
     waiting_on_objective,
     withdraw_stale_calls,
 )
-from engine.rulesets.softwired.planning import Difficulty, NewStakes
+from engine.rulesets.softwired.planning import NONE_KNOWN_DECIDES, Difficulty, NewStakes
 from engine.rulesets.softwired.state import (
     CHARACTER,
     Attribute,
@@ -245,6 +245,8 @@ def override_objective(state: Softwired, command: OverrideObjective, ctx: Ctx) -
         [was] = (each for each in (mission.plan | mission.objectives).values() if each.deciding)
         if (progress := mission.progress.get(was.id)) == "waiting":
             raise waiting_on_objective(was.id, ctx)
+        if old.id not in mission.objectives:
+            ctx.warn(NONE_KNOWN_DECIDES)
         # The GM's own reason may speak of a secret objective.
         why = "Another objective decides the mission."
         yield _changed(mission, was, replace(was, deciding=False), progress, why)

@@ -27,6 +27,8 @@ from engine.table.clocks import NOT_SECRET
 
 MOST_OBJECTIVES = 50
 
+NONE_KNOWN_DECIDES = "The players will see that no known objective decides, and may guess why."
+
 ILLEGAL_PLAN = Grounds("illegal", "softwired.illegal_plan", "The objectives do not make a mission")
 
 Difficulty = Annotated[int, Meta(ge=-1_000, le=1_000)]
@@ -140,7 +142,7 @@ def plan_mission(state: Softwired, command: PlanMission, ctx: Ctx) -> Events:
         ctx.warn(f"A mission should have 2 to 6 main objectives, and this has {main}.")
     known = _known_part(plan, {id for id, each in wanted.items() if not each.secret})
     if not any(each.deciding for each in known.values()):
-        ctx.warn("The players will see that no known objective decides, and may guess why.")
+        ctx.warn(NONE_KNOWN_DECIDES)
     stakes = Stakes(command.stakes.success, command.stakes.failure)
     yield MissionPlanned(id, command.title, stakes, known).to(EVERYONE)
     if len(known) < len(plan):
