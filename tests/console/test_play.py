@@ -259,3 +259,35 @@ def test_the_console_reconnects_by_itself_until_its_seat_is_closed(tmp_path, vis
 
         table.send("gm", "DELETE", "seats/ana")
         expect(ana.page.get_by_role("alert")).to_contain_text("no longer opens that seat")
+
+
+def test_a_competence_may_be_named_in_any_script(site, visit):
+    table = Table.playing(site, "shades", "pbta")
+    gm = visit(link(table, "gm"))
+    gm.click("New NPC")
+    field(gm.dialog, "Name").first.fill("Medic")
+    names = ["Mécanique", "Медицина", "Lock & key", "EMP"]
+    for name in names:
+        fill(gm.group("Competences").get_by_role("listitem").last, name=name, value=1)
+        if name != names[-1]:
+            gm.click("Add to Competences")
+    gm.submit("Add NPC")
+    button(gm.card("Medic"), "Untrained").click()
+    gm.submit("See the odds", competence="交渉")
+    gm.submit("Roll")
+    [sheet] = table.items("gm", "shades/characters")
+    assert [each["name"] for each in sheet["competences"].values()] == [*names, "交渉"]
+
+    gm.turn_to("Table")
+    expect(gm.card("PbtA")).to_contain_text("2, 1, 1, 0, -1")
+
+
+def test_an_invitation_seats_you_anew_if_your_old_seat_was_closed(table, visit):
+    ana = visit(link(table, "ana"))
+    expect(ana.card("Kit")).to_be_visible()
+    table.send("gm", "DELETE", "seats/ana")
+    expect(ana.page.get_by_text("no longer opens that seat")).to_be_visible()
+    code = table.send("gm", "POST", "invitations", json={}).json()["code"]
+    ana.page.goto(f"{table.host.url}/#campaign={table.id}&invitation={code}")
+    ana.submit("Join", name="Ana again")
+    expect(ana.card("Kit")).to_be_visible()

@@ -221,3 +221,25 @@ def test_on_plain_http_a_roll_is_made_and_its_receipt_says_why_it_is_unchecked(t
     ana.submit("Roll")
     ana.feed.get_by_title("Receipt").click()
     expect(ana.dialog).to_contain_text("Not checked: browsers offer WebCrypto only over HTTPS")
+
+
+def test_a_retcon_that_corrects_nothing_lists_no_change_to_a_sheet(site, visit):
+    table = Table.playing(site, "shades")
+    iris = {"id": "iris", "name": "Iris", "competences": {"guns": 12}}
+    table.do("ana", "shades/create-character", **iris)
+    table.do("gm", "start-clock", name="Heat", segments=4)
+    clock = table.position
+    table.do("ana", "shades/roll", *[4] * 12, character="iris", competence="guns")
+    gm = visit(link(table, "gm"))
+    gm.click(f"Commit {clock}")
+    gm.click("Retcon")
+    expect(gm.dialog).to_contain_text("Nothing on any sheet.")
+
+
+def test_a_forks_preview_does_not_take_away_todays_seats(table, miss, visit):
+    table.add_seat("late")
+    gm = visit(link(table, "gm"))
+    gm.timeline.fill(str(miss - 1))
+    gm.click("Fork")
+    expect(gm.dialog).to_contain_text("Current5 → 10")
+    expect(gm.dialog).not_to_contain_text("Late")

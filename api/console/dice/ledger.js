@@ -82,7 +82,7 @@ function rollItem(frame, roll) {
     undone ? "li.undone" : "li",
     { "data-key": id },
     rollLine(roll, () => openReceipt(frame, id), [
-      tag(`${seatName(frame, seat)} · #${position}`),
+      tag([h("bdi", seatName(frame, seat)), ` · #${position}`]),
       undone && tag("undone", "bad"),
       final_total !== total && tag(`became ${final_total}`, "mixed"),
     ]),

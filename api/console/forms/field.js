@@ -11,6 +11,7 @@ import { hintOf } from "./schema.js";
  * @typedef {object} Field
  * @property {HTMLElement} element
  * @property {() => any} value Undefined if it is to be left out of the request.
+ * @property {() => Record<string, string>} [typed] For a mapping, what was typed for each id.
  * @property {(key: string) => Field | undefined} [child]
  * @property {() => unknown} [refresh] Called when anything in the form has changed.
  */

@@ -86,8 +86,14 @@ export function objectField({ label, schema, initial, scope }, folded) {
   folded ??= (name) => name === "id" || Boolean(scope.amends && initial && !(name in initial));
   /** @type {Map<string, Field>} */
   const fields = new Map();
+  // A mapping such as `competences` has ids for keys, and their names go in `competence_names`.
+  const valueFor = (/** @type {string} */ name) => {
+    const own = fields.get(name)?.value();
+    const typed = name.endsWith("_names") && fields.get(name.replace("_names", "s"))?.typed?.();
+    return typed && Object.keys(typed).length ? { ...own, ...typed } : own;
+  };
   const sibling = (/** @type {string} */ name) =>
-    fields.has(name) ? (fields.get(name)?.value() ?? null) : scope.sibling(name);
+    fields.has(name) ? (valueFor(name) ?? null) : scope.sibling(name);
   for (const [name, each] of Object.entries(schema.properties ?? {})) {
     const required = schema.required?.includes(name) ?? false;
     const slot = { name, label: words(name), schema: each, required, initial: initial?.[name] };
@@ -106,8 +112,8 @@ export function objectField({ label, schema, initial, scope }, folded) {
     element: grouped(label, label ? schema : {}, grid(front), more),
     value: () =>
       Object.fromEntries(
-        [...fields]
-          .map(([name, field]) => [name, field.value()])
+        [...fields.keys()]
+          .map((name) => [name, valueFor(name)])
           .filter(([, value]) => value !== undefined),
       ),
     child: (name) => fields.get(name),
@@ -194,6 +200,13 @@ function mappingField(slot) {
   return {
     ...pairs,
     value: () => Object.fromEntries(entries()),
+    typed: () =>
+      Object.fromEntries(
+        pairs
+          .value()
+          .map((/** @type {Values} */ { name }) => [asId(name), name.trim()])
+          .filter((/** @type {string[]} */ [id = "", name]) => name !== id && name !== words(id)),
+      ),
     child: (name) => pairs.child?.(String(entries().findIndex(([key]) => key === name))),
   };
 }

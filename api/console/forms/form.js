@@ -63,7 +63,11 @@ export function openForm(form) {
       return h("p.hint", asRefusal(error).message.replaceAll("`", ""));
     });
     if (edit !== edits) return;
+    const height = forecast.offsetHeight;
     forecast.replaceChildren(foreseen ?? "");
+    // As it grows, it would cover the field that is being filled in.
+    if (forecast.offsetHeight > height)
+      fields.element.querySelector(":focus")?.scrollIntoView({ block: "nearest" });
     forecast.ariaBusy = null;
   }
 
@@ -93,8 +97,7 @@ export function openForm(form) {
       hint ? h("p.muted", hint) : null,
       presets?.element,
       fields.element,
-      forecast,
-      h("footer", confirm),
+      h("footer", forecast, confirm),
     ),
   );
   const blank = [...dialog.querySelectorAll("input, select, textarea")].find(

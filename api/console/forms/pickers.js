@@ -121,7 +121,9 @@ export function pickOne(slot, source) {
   let picked = slot.initial ?? undefined;
   const control = h("select");
   const refresh = following(source, picked === undefined ? [] : [picked], (options) => {
-    const only = slot.required && options.length === 1 ? options[0] : undefined;
+    const [sole] = slot.required && options.length === 1 ? options : [];
+    const isSelf = slot.name === "target" && sole?.id === slot.scope.sibling("character");
+    const only = isSelf ? undefined : sole;
     const before = picked;
     picked = (options.find(({ id }) => id === picked) ?? only)?.id;
     control.replaceChildren(

@@ -1,19 +1,34 @@
 /** The API's names and numbers, as people read them. */
 
+const INITIALS = /\b(ar|gm|ice|ldl|mc|npc|xp)\b/g;
+
 /**
  * Such as `Bad fail` for `bad_fail`.
  * @param {string} name
  */
 export function words(name) {
-  const spaced = name.replaceAll(/[_-]/g, " ");
+  const spaced = name
+    .replaceAll(/[_-]/g, " ")
+    .replace(INITIALS, (initials) => initials.toUpperCase())
+    .replace("pbta", "PbtA");
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }
 
 /**
- * Such as `first-aid` for `First aid`.
+ * Such as `first-aid` for `First aid`. A letter with no Latin base is spelled by its number.
  * @param {string} name
  */
-export const asId = (name) => name.trim().toLowerCase().replaceAll(/\s+/g, "-");
+export function asId(name) {
+  if (/^[a-z0-9][a-z0-9_-]*$/.test(name)) return name;
+  return name
+    .normalize("NFKD")
+    .toLowerCase()
+    .replaceAll(/\p{M}/gu, "")
+    .replaceAll(/(?![a-z])\p{L}/gu, (letter) => letter.codePointAt(0)?.toString(36) ?? "")
+    .replaceAll(/[^a-z0-9_-]+/g, "-")
+    .replaceAll(/^[_-]+|-+$/g, "")
+    .slice(0, 64);
+}
 
 /** @param {number} value */
 export const signed = (value) => (value < 0 ? `−${-value}` : `+${value}`);

@@ -1,7 +1,7 @@
 /** The way in: your campaigns, a new one, an invitation. */
 
 import { freshEntropy } from "../client/entropy.js";
-import { send } from "../client/http.js";
+import { asRefusal, send } from "../client/http.js";
 import { forget, keys, takeSeat } from "../client/keyring.js";
 import { goTo, linkTo } from "../client/links.js";
 import { openForm } from "../forms/form.js";
@@ -79,9 +79,11 @@ async function create() {
  * @param {string} campaign
  * @param {string} code
  */
-export function acceptInvitation(campaign, code) {
+export async function acceptInvitation(campaign, code) {
   const held = keys().find((each) => each.campaign === campaign);
-  if (!held) return join(campaign, code);
+  const isOpen = (/** @type {string} */ token) =>
+    takeSeat(campaign, token).catch((error) => asRefusal(error).status !== 401);
+  if (!held || !(await isOpen(held.token))) return join(campaign, code);
   const another = () => {
     dialog.close();
     join(campaign, code);

@@ -58,10 +58,7 @@ export async function readCommands(rulesets, games) {
 const fullName = ({ ruleset, name }) => (ruleset === "table" ? name : `${ruleset}/${name}`);
 
 /** @param {string} name */
-export const titleOf = (name) =>
-  words(name.replace(/.*\//, ""))
-    .replace("npc", "NPC")
-    .replace(/\bice\b/, "ICE");
+export const titleOf = (name) => words(name.replace(/.*\//, ""));
 
 /**
  * Whether this seat can send a command now, for the character that `given` names if it names one.
@@ -96,6 +93,9 @@ export async function perform({ visit, commands }, name, values, headers) {
     for (const roll of reply.rolls.slice(0, 2)) notify(rollLine(roll));
   }
   await visit.reload();
+  // A roll that stays open has a card of its own, which may be far from the sheet.
+  const card = `main article[data-key="${reply.rolls[0]?.id}"]`;
+  document.querySelector(card)?.scrollIntoView({ block: "nearest" });
 }
 
 /**

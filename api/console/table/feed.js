@@ -54,7 +54,7 @@ function entry(frame, commit) {
     h(
       "header",
       h("strong", seatName(frame, seat)),
-      by && h("span", `by ${seatName(frame, by)}`),
+      by && by !== seat && h("span", `by ${seatName(frame, by)}`),
       replaces !== null && tag(`retells #${replaces}`, "mixed"),
       undone && tag("undone", "bad"),
       button(`#${position} ⋯`, () => openCommit(frame, commit), open),

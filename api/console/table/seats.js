@@ -28,7 +28,12 @@ export const seatsScreen = {
     const rules = Object.entries(options).map(([id, set]) =>
       card(
         { id, title: words(id), kind: "rules" },
-        figures(Object.entries(set).map(([name, value]) => [words(name), words(inBrief(value))])),
+        figures(
+          Object.entries(set).map(([name, value]) => [
+            words(name),
+            typeof value === "string" ? words(value) : inBrief(value),
+          ]),
+        ),
       ),
     );
     return [

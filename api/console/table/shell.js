@@ -94,7 +94,7 @@ export const connection = (connected) =>
 /** @param {Frame} frame */
 function viewer({ visit, today }) {
   const { role, name, seat } = visit.key;
-  if (role !== "gm") return h("span.muted", name);
+  if (role !== "gm") return h("span.muted.seated", name);
   const seats = today.seats.filter((each) => !each.revoked);
   const onchange = (/** @type {Event} */ { target }) => {
     if (target instanceof HTMLSelectElement)

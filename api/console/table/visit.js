@@ -75,7 +75,7 @@ export class Visit {
   async turnTo(screen) {
     this.#screen = screen;
     await this.draw();
-    scrollTo(0, 0);
+    this.#page.querySelector("main")?.scrollTo(0, 0);
   }
 
   /** @param {number | null} position */
@@ -142,7 +142,11 @@ export class Visit {
       this.seeAs(null);
     } else {
       closeDialogs();
-      const closed = "This browser's link no longer opens that seat. Ask the GM for a new one.";
+      const way =
+        this.key.role === "gm"
+          ? "The demo prints a new one as it starts, and “nightledger token” gives any GM a token."
+          : "Ask the GM for a new one.";
+      const closed = `This browser's link no longer opens that seat. ${way}`;
       this.#onlost(refusal.status === 401 ? closed : refusal.message);
     }
   }

@@ -8,13 +8,16 @@ import { inBrief, nameOf, words } from "../page/words.js";
 
 /** An id that nobody chose. One that somebody did is readable, and may be an everyday word. */
 const MINTED = /\b[0-9a-f]{8,}\b(?:-\w+)*/g;
-const ROLL = /\br(\d+)-[0-9a-f]{8,}\b/g;
+const ROLL = /\br(\d+)-([0-9a-f]{8,})\b/g;
 
 /**
- * @param {Api["Change"][]} changes
+ * @param {Api["Change"][]} all
  * @param {Client} client Where to learn the names.
  */
-export async function changeList(changes, client) {
+export async function changeList(all, client) {
+  // A roll that is played again has a new id with the old stem, and is the same roll to a reader.
+  const told = (/** @type {unknown} */ value) => JSON.stringify(value)?.replace(ROLL, "$2");
+  const changes = all.filter(({ before, after }) => told(before) !== told(after));
   if (!changes.length) return nothing("Nothing on any sheet.");
   const views = new Set(changes.filter(({ id }) => id !== null).map(({ view }) => view));
   const listed = await Promise.all([...views].map((view) => client.list(view)));

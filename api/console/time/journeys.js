@@ -6,7 +6,7 @@ import { without } from "../forms/schema.js";
 import { openDialog } from "../page/dialog.js";
 import { h } from "../page/dom.js";
 import { button, row } from "../page/widgets.js";
-import { when } from "../page/words.js";
+import { nameOf, when } from "../page/words.js";
 import { found, OPERATOR_KEY } from "../start/founding.js";
 import { commandButton, perform } from "../table/commands.js";
 import { lines } from "../table/commits.js";
@@ -76,17 +76,36 @@ function openDrop(frame, position) {
  */
 function openRetcon(frame, { position, parent, events }) {
   const asked = events.find((event) => event.type === "table.command")?.data;
-  const { name = "", body = {} } = asked ?? {};
+  const { name = "", body = {}, listed = {} } = asked ?? {};
   const { schema = {}, scope } = frame.commands.get(name) ?? {};
   const command = without(schema, "dice");
   const form = {
     title: `Retcon commit ${position}`,
     verb: "Retcon",
     fixed: { position },
-    values: { command: body },
+    values: { command: withIds(body, Object.values(listed)) },
     scope: { ...scope, amends: true, client: frame.visit.client.with({ at: parent }) },
   };
   openJourney(frame, "retcon", form, { command: { ...command, description: "" } });
+}
+
+/**
+ * A request with the ids that the server gave to the items of its lists, so that rows can name each
+ * other, and keep their ids however they are changed.
+ * @param {Values} body
+ * @param {{ id: string, name: string }[][]} lists
+ */
+function withIds(body, lists) {
+  const identified = (/** @type {Values[]} */ rows) => {
+    const made = lists.find(
+      (list) =>
+        list.length === rows.length && list.every(({ name }, n) => name === nameOf(rows[n] ?? {})),
+    );
+    return made ? rows.map((row, n) => ({ ...row, id: made[n]?.id })) : rows;
+  };
+  return Object.fromEntries(
+    Object.entries(body).map(([key, each]) => [key, Array.isArray(each) ? identified(each) : each]),
+  );
 }
 
 /**
@@ -137,10 +156,12 @@ export function openFork({ visit, today }, at) {
     forecast: async () => {
       /** @type {Api["Diff"]} */
       const { changes } = await client.read("diff", { since: today.campaign.position, at });
+      // A fork has today's seats, and no invitations.
+      const differences = changes.filter(({ view }) => view !== "seats" && view !== "invitations");
       return h(
         "div",
         h("h4", "How the fork differs from today"),
-        await changeList(changes, client),
+        await changeList(differences, client),
       );
     },
     submit: ({ name, operator_key }) =>

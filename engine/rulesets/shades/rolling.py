@@ -75,6 +75,8 @@ class Roll(CompetenceRoll, frozen=True, kw_only=True):
     """Whether the player may take a fighting consequence in place of the AR one."""
     untrained: bool = False
     """Confirms a competence that is not on the sheet, but is spelled like one that is."""
+    competence_name: Name | None = None
+    """What to call a competence that joins the sheet, where its id will not do."""
 
 
 @command(
@@ -90,6 +92,7 @@ def roll(state: Shades, command: Roll, ctx: Ctx) -> Events:
     if not command.untrained:
         require_no_misspelling(character, command.competence)
     require_room(character, command.competence)
+    yield from list_competence(character, command.competence, command.competence_name)
     action = Action(character.id, command.competence, command.combat)
     yield from attempt(action, command.circumstance, command.label, ctx)
 

@@ -17,13 +17,13 @@ const USUAL_UPGRADES = 3;
 
 /** @type {Picker} A character's competences, or for a new one, those typed so far. */
 const ownCompetences = {
-  follows: ["competences", "character"],
-  async load({ competences, character }, client) {
+  follows: ["competences", "competence_names", "character"],
+  async load({ competences, competence_names, character }, client) {
     /** @type {Api["ShadesSheet"] | undefined} */
     const known = character ? await client?.read(`shades/characters/${character}`) : undefined;
     return Object.keys(known?.competences ?? competences ?? {}).map((id) => ({
       id,
-      label: words(id),
+      label: known?.competences[id]?.name ?? competence_names?.[id] ?? words(id),
     }));
   },
 };
@@ -159,8 +159,11 @@ function rollUntrained(frame, character) {
       required: ["competence"],
     },
     verb: "See the odds",
-    submit: async ({ competence }) =>
-      openCommand(frame, "shades/roll", rollOf(character, asId(competence), competence)),
+    submit: async ({ competence: name }) => {
+      const roll = rollOf(character, asId(name), name);
+      const fixed = { ...roll.fixed, competence_name: name.trim() };
+      openCommand(frame, "shades/roll", { ...roll, fixed });
+    },
   });
 }
 
