@@ -198,10 +198,11 @@ def pair(own_postgres):
 def test_metrics_sum_all_workers_and_outlive_one_that_dies_in_an_outage(pair, cluster):
     table = Table.playing(pair, "softwired")
     first, second = pair.workers
-    for resting, rolls in ((first, 3), (second, 4)):
+    # The worker that plays the last turn has played before, and so is sure to be behind.
+    for turn, (resting, rolls) in enumerate(((first, 2), (second, 3), (first, 2))):
         os.kill(resting, signal.SIGSTOP)
         for number in range(rolls):
-            assert roll(table, f"{resting}-{number}").status_code == 201
+            assert roll(table, f"{turn}-{number}").status_code == 201
         os.kill(resting, signal.SIGCONT)
 
     with cluster.stopped():
