@@ -1,4 +1,7 @@
-"""The GM overrules the engine, on the record. An override sets values and triggers no rule."""
+"""The GM overrules the engine, on the record. An override sets values and triggers no rule.
+
+The exception is lifting a breaking point, since the objective that waited on it must be settled.
+"""
 
 from typing import Annotated
 
