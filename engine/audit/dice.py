@@ -15,12 +15,18 @@ DiceEvent = Committed | Drawn | Sealed | Rolled
 _DECODERS: dict[str, json.Decoder[DiceEvent]] = {
     event.TYPE: json.Decoder(event) for event in get_args(DiceEvent)
 }
+_KINDS = {"open": "derived", "sealed": "derived", "manual": "physical", "reused": "reused"}
 _KEY = re.compile("[0-9a-f]{64}")
 _ENTROPY = re.compile("[A-Za-z0-9_-]{0,64}")
 
 
 def dice_event(body: Body) -> DiceEvent | None:
     return _DECODERS[body.type].decode(body.data) if body.type in _DECODERS else None
+
+
+def dice_events(bodies: Sequence[Body | None]) -> list[DiceEvent | None]:
+    """The dice event in each body, or None for any other and for one that is withheld."""
+    return [dice_event(body) if body and body.type in _DECODERS else None for body in bodies]
 
 
 class Unspent(Struct, frozen=True):
@@ -43,14 +49,14 @@ class _Draw:
         self.keys["sealed"] = sealed.key
 
     def check_faces(self, roll: Rolled, source: str) -> None:
-        first = self.numbered[source]
+        first, key, thrown = self.numbered[source], self.keys[source], roll.thrown
         if roll.first != first:
             raise Broken(f"roll {roll.id} starts at die {roll.first}, where die {first} was next")
-        for number, die in enumerate(roll.thrown, first):
-            face = keys.face(self.keys[source], self.entropy, number, die.sides)
+        for number, die in enumerate(thrown, first):
+            face = keys.face(key, self.entropy, number, die.sides)
             if die.face != face:
                 raise Broken(f"roll {roll.id} shows a {die.face} where its key gives a {face}")
-        self.numbered[source] += len(roll.thrown)
+        self.numbered[source] += len(thrown)
 
 
 class DiceAudit:
@@ -75,27 +81,31 @@ class DiceAudit:
         *,
         whole_log: bool,
         version: int = LATEST_VERSION,
+        events: Sequence[DiceEvent | None] = (),
     ) -> None:
-        """Check one commit. `whole_log` says that nothing so far was hidden from this reader."""
+        """Check one commit. `whole_log` says that nothing so far was hidden from this reader.
+
+        Pass its `dice_events` as `events` if they are at hand.
+        """
         standing = self._commitments.get(header.seat)
         whole_commit = None not in bodies
         draw: _Draw | None = None
-        for body in bodies:
-            if body is None or (event := dice_event(body)) is None:
+        for body, event in zip(bodies, events or dice_events(bodies), strict=True):
+            if body is None or event is None:
                 continue
             if body.audience is not None and isinstance(event, Committed | Drawn):
                 raise Broken(f"its {body.type} is hidden, and must be open to everyone")
             match event:
-                case Committed():
-                    self._commit(event, header.position)
-                case Drawn() if draw is None:
-                    draw = self._draw(event, header.seat, standing)
-                case Sealed() if draw is not None:
-                    draw.unseal(event)
                 case Rolled() if (event.resized or event.added) and version < 2:
                     raise Broken(f"roll {event.id} is resized, which format {version} cannot say")
                 case Rolled():
                     self._check_roll(event, body, draw, whole_log, whole_commit)
+                case Drawn() if draw is None:
+                    draw = self._draw(event, header.seat, standing)
+                case Committed():
+                    self._commit(event, header.position)
+                case Sealed() if draw is not None:
+                    draw.unseal(event)
                 case _:
                     raise Broken(f"its {body.type} is out of place")
         if draw and whole_commit and not any(draw.numbered.values()):
@@ -124,10 +134,7 @@ class DiceAudit:
     ) -> None:
         public, original = body.audience is None, self._dice.get(roll.reuses or "")
         self._enter(roll)
-        source, kind = (
-            roll.source,
-            {"manual": "physical", "reused": "reused"}.get(roll.source, "derived"),
-        )
+        source, kind = roll.source, _KINDS[roll.source]
         if source == "reused":
             source = "open" if public else "sealed"
             if original is None and not (whole_log or (public and self.is_of_export)):
@@ -148,19 +155,23 @@ class DiceAudit:
     def _enter(self, roll: Rolled) -> None:
         if roll.id in self._dice:
             raise Broken(f"the id {roll.id} is used for two rolls")
-        if not all(1 <= die.face <= die.sides <= 2**32 for die in roll.dice):
-            raise Broken(f"roll {roll.id} shows a face that its die does not have")
-        in_order = list(roll.added) == sorted(set(roll.added) & set(range(len(roll.dice))))
-        if (
-            not in_order
-            or (roll.added and not roll.resized)
-            or (roll.resized and roll.source != "reused")
-        ):
+        total = 0
+        for die in roll.dice:
+            if not 1 <= die.face <= die.sides <= 2**32:
+                raise Broken(f"roll {roll.id} shows a face that its die does not have")
+            total += die.sign * die.face
+        if (roll.resized or roll.added) and not _says_which_are_new(roll):
             raise Broken(f"roll {roll.id} does not say rightly which of its dice are new")
-        total = sum(d.sign * d.face for d in roll.dice) + sum(m.value for m in roll.modifiers)
+        for modifier in roll.modifiers:
+            total += modifier.value
         if roll.total != total:
             raise Broken(f"roll {roll.id} adds up to {total}, not {roll.total}")
         self._dice[roll.id] = roll.dice
+
+
+def _says_which_are_new(roll: Rolled) -> bool:
+    in_order = list(roll.added) == sorted(set(roll.added) & set(range(len(roll.dice))))
+    return in_order and roll.resized and roll.source == "reused"
 
 
 def _keeps(roll: Rolled, original: tuple[Die, ...]) -> bool:

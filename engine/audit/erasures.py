@@ -39,9 +39,9 @@ class ErasureAudit:
             for body in bodies
             if body and body.type == _ERASED and body.audience is None
         }
-        if others := named - self._erasable:
+        if named and (others := named - self._erasable):
             raise Broken(f"it erases commit {min(others)}, which is not a note")
-        if unnamed := self._owed.pop(position, set()) - named:
+        if position in self._owed and (unnamed := self._owed.pop(position) - named):
             raise Broken(f"it is said to erase commit {min(unnamed)}, and does not do so openly")
         if line.erased is not None:
             if version < 2:

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec import json
+from msgspec import Struct, json
 
-from engine.audit.dice import dice_event
+from engine.audit.dice import DiceEvent, dice_events
 from engine.dice.events import Drawn, Rolled
 from engine.dice.ids import stem_of
 from engine.dice.witnessed import DrawTrust, Witnessed, least_of, trust_of
@@ -27,20 +27,23 @@ class Draw(NamedTuple):
     """Whether its first dice are certainly open: nothing hidden comes between it and them."""
 
 
-def draw_in(bodies: Sequence[Body | None]) -> Draw | None:
-    """The commit's draw, with its mixing checked. Raises `Broken` or `msgspec.DecodeError`."""
+def draw_in(bodies: Sequence[Body | None], events: Sequence[DiceEvent | None] = ()) -> Draw | None:
+    """The commit's draw, with its mixing checked. Raises `Broken` or `msgspec.DecodeError`.
+
+    Pass its `dice_events` as `events` if they are at hand.
+    """
     drawn, witnessed, may_hide_a_roll = None, None, False
     rolls: list[Rolled] = []
-    for body in bodies:
+    for body, event in zip(bodies, events or dice_events(bodies), strict=True):
         if body is None:
             may_hide_a_roll |= drawn is not None and not rolls
         elif body.type == Witnessed.TYPE:
             if witnessed or drawn or body.audience is not None:
                 raise Broken(f"its {body.type} is hidden or out of place")
             witnessed = _decode(body.data)
-        elif isinstance(event := dice_event(body), Drawn):
+        elif type(event) is Drawn:
             drawn = event
-        elif isinstance(event, Rolled) and event.first is not None:
+        elif type(event) is Rolled and event.first is not None:
             rolls.append(event)
     if witnessed:
         _check_mixing(witnessed, drawn)
@@ -58,7 +61,7 @@ def _check_mixing(witnessed: Witnessed, drawn: Drawn | None) -> None:
         raise Broken("its entropy is not the mix of the roller's and the witnesses' shares")
 
 
-class _Backing(NamedTuple):
+class _Backing(Struct, frozen=True, gc=False):
     trust: DrawTrust
     seats: tuple[str, ...]
     """Those with a share in every die."""
@@ -86,4 +89,5 @@ class TrustCount:
             self._earlier[stem] = least = own.and_that_of(earlier) if earlier else own
             counted = least if roll.reuses else own
             self.by_trust[counted.trust] += 1
-            self.by_witness.update(counted.seats)
+            for seat in counted.seats:
+                self.by_witness[seat] += 1

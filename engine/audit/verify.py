@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import DecodeError, Struct, json
 
 from engine.audit.checkpoints import Signed
-from engine.audit.dice import DiceAudit, Unspent
+from engine.audit.dice import DiceAudit, Unspent, dice_events
 from engine.audit.erasures import ErasureAudit
 from engine.audit.shares import TrustCount, draw_in
 from engine.log.format import (
@@ -87,7 +87,7 @@ class Verifier:
         """Yield each commit once it has passed, and stop at the first that does not."""
         rest, self._dice.is_of_export = iter(lines), True
         try:
-            self._manifest = manifest = _manifest(next(rest, ""))
+            self._manifest = manifest = manifest_in(next(rest, ""))
             for line in map(decode_line, rest):
                 yield line, *self.check_next(line)
             self._check_end(manifest)
@@ -127,8 +127,9 @@ class Verifier:
         """Check one more commit, as from a stream. Raises `Broken` or `msgspec.DecodeError`."""
         position, manifest = self._position + 1, self._manifest
         header, bodies = opened(line)
-        if not all(_SALT.fullmatch(event.salt) for event in line.events if event):
-            raise Broken("a salt is not 32 hex digits")
+        for event in line.events:
+            if event and not _SALT.fullmatch(event.salt):
+                raise Broken("a salt is not 32 hex digits")
         if header.position != position:
             raise Broken(f"commit {header.position} stands in its place")
         if header.previous != self._hash:
@@ -137,14 +138,15 @@ class Verifier:
             raise Broken(f"the first line says that the log ends at {manifest.position}")
         if manifest and position == manifest.position and line.hash != manifest.hash:
             raise Broken("its hash is not the one in the first line")
-        if any(hash != line.hash for hash in self._receipts.get(position, ())):
+        if position in self._receipts and self._receipts[position] != {line.hash}:
             raise Broken("its hash is not the one on your receipt, so the log was rewritten")
         self._check_checkpoints(position, line.hash)
         self._hidden += 0 if line.erased else bodies.count(None)
         version = manifest.version if manifest else LATEST_VERSION
         self._erasures.check(line, header, bodies, version=version)
-        self._dice.check(header, bodies, whole_log=not self._hidden, version=version)
-        if draw := draw_in(bodies):
+        dice = dice_events(bodies)
+        self._dice.check(header, bodies, whole_log=not self._hidden, version=version, events=dice)
+        if draw := draw_in(bodies, dice):
             if draw.witnessed and not self._dice.seats >= set(draw.witnessed.seats):
                 raise Broken("it has a share from a seat that never joined")
             self._trust.add(header, draw)
@@ -179,7 +181,8 @@ def verify(lines: Iterable[str], receipts: Iterable[KeptReceipt] = ()) -> Verdic
     return verifier.verdict
 
 
-def _manifest(text: str) -> Manifest:
+def manifest_in(text: str) -> Manifest:
+    """Decode an export's first line. Raises `Broken`."""
     try:
         manifest = json.decode(text, type=Manifest)
     except (DecodeError, RecursionError):

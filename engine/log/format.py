@@ -1,6 +1,7 @@
 """The log format: the bytes of a commit, and how they are hashed. See docs/log-format.md."""
 
 from hashlib import sha256
+from itertools import count
 from typing import Final
 
 from msgspec import Raw, Struct, json
@@ -94,8 +95,7 @@ def opened(line: Line) -> tuple[Header, list[Body | None]]:
     if line.erased is not None:
         _check_erased(line.events, header, line.erased)
         return header, [None] * len(line.events)
-    pairs = enumerate(zip(header.events, line.events, strict=True), 1)
-    return header, [_opened_event(number, listed, event) for number, (listed, event) in pairs]
+    return header, list(map(_opened_event, count(1), header.events, line.events))
 
 
 def _check_erased(events: tuple[Salted | None, ...], header: Header, by: int) -> None:
