@@ -47,6 +47,12 @@ class Archive(Mapping[str, T]):
     def __or__(self, items: Mapping[str, T]) -> "Archive[T]":
         return Archive(self._slots | {id: _Slot(item) for id, item in items.items()}, self._type)
 
+    def unshared(self, other: "Archive[T]") -> "Archive[T]":
+        """The items that are new or changed since another version, found without decoding any."""
+        theirs = other._slots.get
+        own = {id: slot for id, slot in self._slots.items() if theirs(id) is not slot}
+        return Archive(own, self._type)
+
     def without(self, id: str) -> "Archive[T]":
         return Archive({each: slot for each, slot in self._slots.items() if each != id}, self._type)
 

@@ -71,9 +71,19 @@ class Collection(View[Doc], Generic[Item, Doc]):
     """Whether the list leaves an item out, unless it is asked to `include_retired`."""
     finished: Callable[[Item], bool] | None = None
     """Whether one item's document is self-contained, though others' are not, as an ended run's."""
+    depends_on: Callable[[Item, ViewContext[Any, Any]], object] | None = None
+    """All that an item's document takes from the context, if that is quick to compare."""
 
     def stands_alone(self, item: Item) -> bool:
         return self.self_contained or bool(self.finished and self.finished(item))
+
+    def shows_alike(
+        self, item: Item, old: ViewContext[Any, Any], new: ViewContext[Any, Any]
+    ) -> bool:
+        """Whether an item is sure to have the same document in two contexts."""
+        if self.depends_on:
+            return self.depends_on(item, old) == self.depends_on(item, new)
+        return self.stands_alone(item)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,4 +28,6 @@ def growth(old: Any, new: Any, depth: int = _ITEM_DEPTH) -> int:
         removed = {key: old[key] for key in old.keys() - new.keys()}
         within = sum(growth(old[key], new[key], depth - 1) for key in changed)
         return within + growth(removed, added, depth=0)
+    if type(old) is type(new) is archive.Archive:
+        old, new = old.unshared(new), new.unshared(old)
     return len(encoded(new)) - len(encoded(old))

@@ -54,6 +54,7 @@ async def draw(
     items: dict[str, Any] = {}
     for owner in ("table", *seen.table.rulesets):
         ctx = view_context(owner, seen)
+        old_ctx = view_context(owner, earlier.seen) if earlier else ctx
         for view in VIEWS[owner]:
             path = path_of(owner, view)
             old = _drawn_at(path, earlier)
@@ -62,7 +63,7 @@ async def draw(
             elif isinstance(view, Collection):
                 items[path] = view.items(ctx)
                 views[path] = await over_state(
-                    reading, partial(_collection, view, items[path], ctx, old)
+                    reading, partial(_collection, view, items[path], ctx, old, old_ctx)
                 )
             elif isinstance(view, Journal):
                 if earlier and since is not None and _only_adds(earlier.whole, whole):
@@ -97,20 +98,25 @@ def _only_adds(before: State, after: State) -> bool:
 
 
 def _collection(
-    view: Collection[Any, Any], items: Mapping[str, Any], ctx: ViewContext[Any, Any], old: _Drawn
+    view: Collection[Any, Any],
+    items: Mapping[str, Any],
+    ctx: ViewContext[Any, Any],
+    old: _Drawn,
+    old_ctx: ViewContext[Any, Any],
 ) -> dict[str, Raw]:
-    return _docs(items, lambda item: view.show(item, ctx), old, view.stands_alone)
+    shows_alike = partial(view.shows_alike, old=old_ctx, new=ctx)
+    return _docs(items, lambda item: view.show(item, ctx), old, shows_alike)
 
 
 def _docs(
     items: Mapping[str, Any],
     show: Callable[[Any], Any],
     old: _Drawn,
-    stands_alone: Callable[[Any], bool],
+    shows_alike: Callable[[Any], bool],
 ) -> dict[str, Raw]:
     return {
         id: old.docs[id]
-        if old.items.get(id) is item and stands_alone(item)
+        if old.items.get(id) is item and shows_alike(item)
         else _encoded(show(item))
         for id, item in items.items()
     }

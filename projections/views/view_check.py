@@ -1,11 +1,15 @@
 """Checks an imported log against the views, which alone know the items that a state holds."""
 
-from msgspec import to_builtins
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import json
 from msgspec.structs import replace
 
+from engine.archive import Archive
 from engine.log.format import Broken
 from engine.state import State
-from engine.views import Collection, Single
+from engine.views import Collection, Single, ViewContext
 from projections.paths import path_of
 from projections.views.lookup import VIEWS, view_context
 
@@ -30,17 +34,14 @@ class ViewCheck:
         for owner in ("table", *now.rulesets):
             if is_same_stage and before.game.rules.get(owner) is after.game.rules.get(owner):
                 continue
-            old, new = view_context(owner, before), view_context(owner, after)
+            old = view_context(owner, before) if owner in ("table", *was.rulesets) else None
+            new = view_context(owner, after)
             for view in VIEWS[owner]:
                 if isinstance(view, Single):
-                    to_builtins(view.show(new))
+                    json.encode(view.show(new))
                 elif isinstance(view, Collection):
-                    drawn = view.items(old) if view.self_contained else {}
-                    if (items := view.items(new)) is drawn:
-                        continue
-                    for id, item in items.items():
-                        if drawn.get(id) is not item:
-                            to_builtins(view.show(item, new))
+                    for item in _changed(view, old, new):
+                        json.encode(view.show(item, new))
 
     def require_known(self, path: str, id: str, *states: State) -> None:
         if path in _NAMED_BY_EVENTS and (path, id) not in self._met:
@@ -48,3 +49,22 @@ class ViewCheck:
             if not any(id in view.items(view_context(owner, state)) for state in states):
                 raise Broken(f"it names the {view.noun} '{id}', which does not exist")
             self._met.add((path, id))
+
+
+def _changed(
+    view: Collection[Any, Any], old: ViewContext[Any, Any] | None, new: ViewContext[Any, Any]
+) -> Iterable[Any]:
+    """The items whose documents may differ from those that were drawn in `old`."""
+    items = view.items(new)
+    if old is None:
+        return items.values()
+    drawn = view.items(old)
+    if view.self_contained and items is drawn:
+        return ()
+    if view.self_contained and isinstance(items, Archive) and isinstance(drawn, Archive):
+        return items.unshared(drawn).values()
+    return [
+        item
+        for id, item in items.items()
+        if drawn.get(id) is not item or not view.shows_alike(item, old, new)
+    ]

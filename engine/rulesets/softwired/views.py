@@ -75,8 +75,12 @@ class Sheet(Struct, frozen=True, kw_only=True):
     """Whether a GM has taken them out of play, and off the lists."""
 
 
-def _sheet(punk: Punk, ctx: ViewContext[Softwired, Options]) -> Sheet:
+def _mission_of(punk: Punk, ctx: ViewContext[Softwired, Options]) -> str | None:
     mission = ctx.state.mission
+    return mission.id if mission and punk.id in mission.crew else None
+
+
+def _sheet(punk: Punk, mission: str | None) -> Sheet:
     return Sheet(
         id=punk.id,
         name=punk.name,
@@ -95,7 +99,7 @@ def _sheet(punk: Punk, ctx: ViewContext[Softwired, Options]) -> Sheet:
             for c in punk.connections.values()
         ],
         levels_owed=punk.levels_owed,
-        mission=mission.id if mission and punk.id in mission.crew else None,
+        mission=mission,
         items=list(punk.items.values()),
         assisting=punk.assisting,
         retired=punk.retired,
@@ -230,7 +234,8 @@ VIEWS: tuple[View[Any], ...] = (
         noun="character",
         doc=Sheet,
         items=lambda ctx: ctx.state.punks,
-        show=_sheet,
+        show=lambda punk, ctx: _sheet(punk, _mission_of(punk, ctx)),
+        depends_on=_mission_of,
         template=templates.of_character,
         retired=lambda punk, ctx: punk.retired,
     ),

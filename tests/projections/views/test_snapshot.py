@@ -88,6 +88,16 @@ def test_a_patch_holds_only_what_changed(table):
     assert "patch" not in backlog(table, "eve", after=position - 1)[0].data
 
 
+def test_a_sheet_that_did_not_change_is_patched_when_what_it_depends_on_does(crew):
+    start = crew.get("eve", "snapshot")
+    crew.set_out(crew=["kit"])
+    ended = crew.end()["position"]
+    views = patched(crew, "eve", start)
+    sheets = (views[at]["softwired/characters"].values() for at in (ended - 2, ended - 1, ended))
+    missions = [[sheet["mission"] for sheet in each] for each in sheets]
+    assert missions == [[None, None], ["heist", None], [None, None]]
+
+
 def test_patches_from_the_first_commit_need_no_snapshot(table):
     views = patched(table, "ana", {"position": 0, "views": {}})
     assert views[table.position] == table.get("ana", "snapshot")["views"]
