@@ -7,7 +7,7 @@ that a search takes tells nobody else of it.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import groupby
 from operator import and_
 from typing import Any
@@ -23,6 +23,7 @@ _BLOCK, _SLOTS = PAGE // 8, 16_381
 _LONGEST_FRAGMENT = 4
 _PIECE = 1_000
 """A longer word is hashed a piece at a time, with pauses."""
+_SHORT = 32
 
 EMPTY = bytes(_SLOTS)
 
@@ -79,12 +80,25 @@ def _terms_in(block: Iterable[Commit]) -> Iterator[tuple[Audience, Iterable[str]
 async def _filters_of(blocks_by_term: Mapping[str, int], pauses: Pauses) -> bytearray:
     filters = bytearray(_SLOTS)
     for written, blocks in blocks_by_term.items():
-        for term in (written,) if _is_facet(written) else folded(written).split():
-            for start in range(0, len(term), _PIECE):
-                for slot in _slots_of(term[start : start + _PIECE + _LONGEST_FRAGMENT]):
-                    filters[slot] |= blocks
-                await pauses.take()
+        is_short = len(written) <= _SHORT and written.isascii()  # Folding can lengthen others.
+        for slots in _slots_of_short(written) if is_short else _slots_in(written):
+            for slot in slots:
+                filters[slot] |= blocks
+            await pauses.take()
     return filters
+
+
+def _slots_in(written: str) -> Iterator[list[int]]:
+    """Those of a term as it was written, a piece at a time."""
+    for term in (written,) if _is_facet(written) else folded(written).split():
+        for start in range(0, len(term), _PIECE):
+            yield _slots_of(term[start : start + _PIECE + _LONGEST_FRAGMENT])
+
+
+@lru_cache(maxsize=1_024)
+def _slots_of_short(written: str) -> list[list[int]]:
+    """Most of a page's words were in the pages before it."""
+    return list(_slots_in(written))
 
 
 def _is_facet(term: str) -> bool:

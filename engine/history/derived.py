@@ -22,6 +22,9 @@ from engine.store import Row, Store
 
 T = TypeVar("T")
 
+_COMPRESSION = 3
+"""It takes half the time of the default level, and a tenth more room."""
+
 
 def _version(*parts: bytes) -> str:
     """A hash of these, and of all the code of outside rulesets."""
@@ -63,7 +66,7 @@ def keep(
     """
 
     def pack() -> tuple[Row, int | None] | None:
-        data = zlib.compress(encoded(value))
+        data = zlib.compress(encoded(value), _COMPRESSION)
         spacing = spacing_for(len(data)) if spacing_for else None
         row = Row(_stream(commits, name), position, hash, data)
         return (row, spacing) if spacing or not spacing_for else None

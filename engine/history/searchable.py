@@ -13,7 +13,7 @@ from engine.events import Event
 from engine.fields import SLUG_PATTERN
 from engine.table.record import Commanded
 
-_UNSEARCHED = (Commanded, Committed, Drawn, Sealed)
+_UNSEARCHED = {Commanded, Committed, Drawn, Sealed}
 _is_id = re.compile(SLUG_PATTERN).match
 
 # Accents, Hebrew and Arabic vowel points, and what cannot be seen. Other marks are kept.
@@ -45,7 +45,7 @@ def facet(name: str, value: object) -> str:
 
 def text_of(*events: Event[Any]) -> str:
     """The summaries of events and any other prose in their data, such as a mission's stakes."""
-    searched = [event for event in events if not isinstance(event, _UNSEARCHED)]
+    searched = [event for event in events if type(event) not in _UNSEARCHED]
     prose = filterfalse(_is_id, _strings_in(to_builtins(searched)))
     return "\n".join([*[event.summary() for event in searched], *prose])
 
