@@ -11,6 +11,7 @@ from typing import TypeVar
 from engine.refusals import Refusal
 from engine.store.circuit_breaker import CircuitBreaker
 from engine.store.database import Conflict, Database, Row, TableName
+from engine.store.threads import call_in
 
 T = TypeVar("T")
 
@@ -79,17 +80,17 @@ class Store:
 
     async def overwrite(self, rows: Sequence[Row]) -> None:
         """Save derived rows, and return once other workers can read them."""
-        await asyncio.wrap_future(self._writer.submit(self._insert, "derived", rows))
+        await call_in(self._writer, self._insert, "derived", rows)
 
     async def flush(self) -> None:
         """Return once the derived rows that were to be kept in the background have been."""
         for thread in (self._packer, self._writer):
-            await asyncio.wrap_future(thread.submit(lambda: None))
+            await call_in(thread, lambda: None)
 
     async def swap(self, row: Row, *, topic: str) -> None:
         """Save a derived row, or raise `Conflict` if the one that is there has another topic."""
         swap = partial(self.database.swap, row, topic=topic)
-        await asyncio.wrap_future(self._writer.submit(self._write_breaker.call, swap))
+        await call_in(self._writer, self._write_breaker.call, swap)
 
     async def close(self) -> None:
         if self._writing:
@@ -101,7 +102,7 @@ class Store:
         await asyncio.to_thread(self.database.close)
 
     def _ask(self, query: Callable[[], T]) -> asyncio.Future[T]:
-        return asyncio.wrap_future(self._readers.submit(self._read_breaker.call, query))
+        return call_in(self._readers, self._read_breaker.call, query)
 
     async def _write_waiting(self) -> None:
         while self._waiting:
@@ -123,7 +124,7 @@ class Store:
         """The checks are made here, since in the thread each would queue for the GIL."""
         try:
             self.database.require_in_place()
-            errors = await asyncio.wrap_future(self._writer.submit(self._write, appends))
+            errors = await call_in(self._writer, self._write, appends)
             self.database.require_in_place()
         except Refusal as refusal:
             return [refusal] * len(appends)
