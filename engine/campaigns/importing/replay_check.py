@@ -1,16 +1,16 @@
 """Replay an imported log, undone commits too, as each seat will come to see it."""
 
 from collections.abc import AsyncIterable, Awaitable, Callable, Iterable
-from functools import partial
 from typing import Protocol
 
 from engine.campaigns.importing.errors import blaming
 from engine.events import GM_VIEW, OUTSIDER, Viewer
-from engine.fields import named_by
+from engine.fields import named_by, naming_fields
 from engine.history import History
 from engine.history.commit import Commit
 from engine.history.commits import PAGE
 from engine.history.pauses import Pauses
+from engine.history.searchable import text_of
 from engine.history.states import States
 from engine.registry.rulesets import BEGINNING
 from engine.state import State
@@ -18,6 +18,8 @@ from engine.table.record import HeadMoved
 
 FULLY_CHECKED = 2_000
 """Drawing views is slow, so beyond this many commits it is done once a page."""
+
+_Check = Callable[[Commit], Awaitable[None]]
 
 
 class ViewChecker(Protocol):
@@ -37,7 +39,10 @@ async def check_replay(
     checker: ViewChecker,
     batches: AsyncIterable[list[Commit]] | None = None,
 ) -> None:
-    """Given `batches` as they are stored, each within a page, `insiders` may grow as those come."""
+    """Given `batches` as they are stored, each within a page, `insiders` may grow as those come.
+
+    The search filters are built on the way, which shows that every event has a summary.
+    """
     states, pauses = States(history.commits), Pauses()
     folds = {each: _Fold(states, each, BEGINNING, checker) for each in (GM_VIEW, OUTSIDER)}
     async for batch in batches or history.commits.pages(0, last):
@@ -47,24 +52,38 @@ async def check_replay(
                     for viewer in (GM_VIEW, OUTSIDER):  # The seat's fold starts from these.
                         states.remember(folds[viewer].state, viewer)
                     folds[seat] = _Fold(states, seat, await states.at(first - 1, seat), checker)
-        checks = [check for f in folds.values() for check in (f.play, partial(f.show, last))]
-        await _check_in_turn(batch, [*checks, folds[GM_VIEW].describe], pauses)
+        shown = [each for each in batch if _is_shown(each.position, last)]
+        checks = [c for fold in folds.values() for c in ((fold.play, batch), (fold.show, shown))]
+        checks.append((folds[GM_VIEW].find_items, batch))
+        try:
+            await history.search_filters.take_in(batch, pauses)
+        except Exception:
+            await _check_in_turn([*checks, (_describe, batch)], pauses)
+            raise
+        await _check_in_turn(checks, pauses)
         for fold in folds.values():
             fold.forget_before(batch[-1].position - PAGE)
 
 
-async def _check_in_turn(
-    commits: list[Commit], checks: Iterable[Callable[[Commit], Awaitable[None]]], pauses: Pauses
-) -> None:
-    """Each check takes the commits up to the first fault so far, so the earliest is blamed."""
+def _is_shown(position: int, last: int) -> bool:
+    return position <= FULLY_CHECKED or (last - position) % PAGE == 0
+
+
+async def _describe(commit: Commit) -> None:
+    text_of(*(entry.event for entry in commit.entries))
+
+
+async def _check_in_turn(checks: Iterable[tuple[_Check, list[Commit]]], pauses: Pauses) -> None:
+    """Each check takes its commits up to the first fault so far, so the earliest is blamed."""
     fault: tuple[int, Exception] | None = None
-    for check in checks:
-        for n, commit in enumerate(commits):
+    for check, commits in checks:
+        for commit in commits:
+            if fault and commit.position >= fault[0]:
+                break
             try:
                 await check(commit)
             except Exception as error:
-                fault, commits = (commit.position, error), commits[:n]
-                break
+                fault = commit.position, error
             await pauses.take()
     if fault:
         with blaming(fault[0]):
@@ -86,17 +105,16 @@ class _Fold:
             self._states.remember(self.state, self._viewer)
         self._recent[commit.position] = self.state
 
-    async def show(self, last: int, commit: Commit) -> None:
-        if commit.position <= FULLY_CHECKED or (last - commit.position) % PAGE == 0:
-            self._checker.draw(self._shown, state := self._recent[commit.position])
-            self._shown = state
+    async def show(self, commit: Commit) -> None:
+        self._checker.draw(self._shown, state := self._recent[commit.position])
+        self._shown = state
 
-    async def describe(self, commit: Commit) -> None:
+    async def find_items(self, commit: Commit) -> None:
         before, after = self._recent[commit.position - 1], self._recent[commit.position]
         for entry in commit.entries:
-            entry.event.summary()
-            for path, id in named_by(entry.event):
-                self._checker.require_known(path, id, before, after)
+            if naming_fields(type(entry.event)):
+                for path, id in named_by(entry.event):
+                    self._checker.require_known(path, id, before, after)
 
     def forget_before(self, position: int) -> None:
         self._recent = {at: state for at, state in self._recent.items() if at >= position}

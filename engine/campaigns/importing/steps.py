@@ -1,100 +1,81 @@
 """The steps of an import. The campaign cannot be reached until the last of them."""
 
-from collections.abc import AsyncIterator, Iterable
-from itertools import chain, islice
+from collections.abc import AsyncIterable, AsyncIterator
+from contextlib import aclosing
 from typing import IO
 
-from engine.audit.verify import Verifier
+from engine.audit.batches import Verified
 from engine.campaigns.cache import Campaigns
 from engine.campaigns.copied_notes import CopiedNotes
 from engine.campaigns.copies import copy_begun
 from engine.campaigns.create import new_history, open_campaign
-from engine.campaigns.importing.errors import BAD_EXPORT, PARTIAL_EXPORT, blaming
+from engine.campaigns.importing.errors import PARTIAL_EXPORT, blaming
 from engine.campaigns.importing.invariants import Invariants
 from engine.campaigns.importing.replay_check import ViewChecker, check_replay
+from engine.campaigns.importing.verifying import manifest_of, verified
 from engine.campaigns.origin import NOBODY, NewCampaign, Origin
 from engine.events import EVERYONE
 from engine.history import History
 from engine.history.commit import Commit, decoded
-from engine.history.commits import BATCH_BYTES, PAGE
 from engine.history.pauses import Pauses
-from engine.log.exports import export_lines
-from engine.log.format import Body, Header, Line
 from engine.store.staging import staged_for
 from engine.table.record import CampaignCopied, Commanded
 from engine.table.rolls import DiceRotated
 
 LARGEST_EXPORT = 4 * 2**30
 
-_Verified = tuple[Line, Header, list[Body | None]]
-
 
 async def import_campaign(
     campaigns: Campaigns, file: IO[bytes], checker: ViewChecker, origin: Origin = NOBODY
 ) -> NewCampaign:
     """Check all of a GM's export in a store of its own, and only then copy it to the real one."""
-    verifier, invariants = Verifier(), Invariants()
-    lines = verifier.check(export_lines(file))
-    first = list(islice(lines, 1))  # With that the manifest is read, which says where the log ends.
-    history, notes = new_history(campaigns), CopiedNotes(verifier.expected)
-    async with staged_for(campaigns.store) as store:
+    manifest, invariants = manifest_of(file), Invariants()
+    history, notes = new_history(campaigns), CopiedNotes(last := manifest.position)
+    async with staged_for(campaigns.store) as store, aclosing(verified(file)) as batches:
         staged = History(store, history.campaign)
-        batches = _stored(chain(first, lines), invariants, staged, notes)
-        await check_replay(staged, verifier.expected, invariants.insiders, checker, batches)
-        if fault := verifier.verdict.fault:
-            positions = [fault.position] if fault.position else []
-            raise BAD_EXPORT.because(str(fault), positions=positions)
+        stored = _stored(batches, invariants, staged, notes)
+        await check_replay(staged, last, invariants.insiders, checker, stored)
         await campaigns.store.append([copy_begun(history.campaign)])
 
-    verdict, table = verifier.verdict, invariants.table
-    copied = CampaignCopied(
-        "import", table.name, verdict.campaign or "", verdict.commits, verdict.hash or ""
-    )
+    table = invariants.table
+    copied = CampaignCopied("import", table.name, manifest.campaign, last, manifest.hash)
     record = Commanded("import", {}, seed="")
     entries = [each.to(EVERYONE) for each in (copied, *notes.erased_again({}), DiceRotated(None))]
-    return await open_campaign(
-        campaigns, history, verdict.commits, table.gm, record, entries, origin
-    )
-
-
-async def _batches(lines: Iterable[_Verified], pauses: Pauses) -> AsyncIterator[list[_Verified]]:
-    """Each step takes a batch at a time, which is a third quicker than a commit at a time."""
-    batch, size = [], 0
-    for each in lines:
-        batch.append(each)
-        line, header, _ = each
-        size += len(line.header) + sum([len(event.body) for event in line.events if event])
-        if size >= BATCH_BYTES or header.position % PAGE == 0:
-            yield batch
-            batch, size = [], 0
-        await pauses.take()
-    if batch:
-        yield batch
+    return await open_campaign(campaigns, history, last, table.gm, record, entries, origin)
 
 
 async def _stored(
-    lines: Iterable[_Verified], invariants: Invariants, history: History, notes: CopiedNotes
+    batches: AsyncIterable[list[Verified]],
+    invariants: Invariants,
+    history: History,
+    notes: CopiedNotes,
 ) -> AsyncIterator[list[Commit]]:
-    """Each batch once it is checked and stored, since an undo reads the log."""
-    pauses = Pauses()
-    async for batch in _batches(lines, pauses):
+    """Each batch once it is checked and stored, since an undo reads the log.
+
+    Each step takes a batch at a time, which is a third quicker than a commit at a time.
+    """
+    pauses, row = Pauses(), history.commits.row
+    async for batch in batches:
         commits = []
-        for line, header, bodies in batch:
-            whole = [] if line.erased else _whole(header, bodies)
-            with blaming(header.position):
-                invariants.check(commit := decoded(line, header, whole), whole)
-            commits.append(commit)
+        for each in batch:
+            commits.append(_checked(each, invariants))
             await pauses.take()
-        copies = ((each.position, notes.copy(each.position, each.line)) for each in commits)
-        await history.store.append([history.commits.row(*each) for each in copies])
+        rows = [row(each.position, notes.copy(each.position, each.line)) for each in commits]
+        await history.store.append(rows)
         yield commits
-        await history.search_filters.take_in(commits, pauses)
 
 
-def _whole(header: Header, bodies: list[Body | None]) -> list[Body]:
-    if len(whole := list(filter(None, bodies))) < len(bodies):
+def _checked(each: Verified, invariants: Invariants) -> Commit:
+    position, bodies = each.header.position, list(filter(None, each.bodies))
+    if len(bodies) < len(each.bodies) and not each.line.erased:
         raise PARTIAL_EXPORT.because(
-            f"Commit {header.position} has hidden events, so this is a player's export. "
+            f"Commit {position} has hidden events, so this is a player's export. "
             "Ask a GM for theirs."
         )
-    return whole
+    try:
+        commit = decoded(each.line, each.header, bodies)
+        invariants.check(commit, bodies, well_formed=each.is_well_formed)
+    except Exception:
+        with blaming(position):  # It is too slow to enter for every commit.
+            raise
+    return commit

@@ -10,6 +10,7 @@ import pytest
 from api.logs import JsonFormatter
 from engine.audit.verify import verify
 from engine.log.exports import export_lines
+from tests.engine.rulesets.softwired.crew import objective
 from tests.support.forgery import Forgery
 from tests.support.sql import run_sql
 from tests.support.table import Table
@@ -42,6 +43,7 @@ NONSENSE = {
     "hidden undo": lambda log: log.event(MOVED).update(audience=[]),
     "wrong lane": lambda log: log.event("softwired.tested").update(lane="table"),
     "wrong parent": lambda log: log.commit("softwired.tested").update(parent=1),
+    "huge parent": lambda log: log.commit("softwired.tested").update(parent=10**30),
     "no parent": lambda log: log.commit("softwired.tested").update(parent=None),
     "no time": lambda log: log.commit("table.session_started").update(at="<b>teatime"),
     "undo to the future": lambda log: log.data(MOVED).update(after=999),
@@ -68,8 +70,9 @@ NONSENSE = {
 }
 
 
-def send(host, log):
-    return host.request("POST", "/v1/imports", content=log.export())
+def send(host, log, padding=0):
+    """With megabytes of padding in its first line, every commit comes from the second process."""
+    return host.request("POST", "/v1/imports", content=b" " * padding + log.export())
 
 
 def logged_error(caplog):
@@ -90,6 +93,7 @@ def test_nonsense_is_refused_by_its_commit_and_nothing_is_imported(host, export,
     problem = send(host, log).json()
     assert (problem["status"], problem["code"]) == (422, "bad_export")
     assert problem["positions"] == [log.touched]
+    assert send(host, log, padding=3 * 2**20).json()["detail"] == problem["detail"]
     assert run_sql(host.database, ROWS) == before
 
 
@@ -100,6 +104,15 @@ def test_of_several_faults_in_play_the_earliest_is_blamed(host, export):
     log.data("softwired.mission_started").update(mission="other")  # It does not fold.
     assert earliest < log.touched
     assert send(host, log).json()["positions"] == [earliest]
+
+
+def test_an_event_that_folds_and_has_no_summary_is_refused_by_its_commit(host, crew):
+    crew.set_out(objective("door"), objective("files", secret=True))
+    crew.do("gm", "softwired/reveal-objective", mission="heist", objective="files")
+    crew.end()
+    log = Forgery(crew.export())
+    log.data("softwired.objective_revealed").update(objective="other")
+    assert send(host, log).json()["positions"] == [log.touched]
 
 
 def test_public_play_that_needs_a_hidden_event_is_refused(host, export):

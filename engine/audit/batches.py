@@ -1,0 +1,102 @@
+"""An export's verified commits in batches, which one process can pipe to another.
+
+Run as a program, this verifies the file on standard input and writes its batches to standard
+output. It loads no ruleset and no store, and so starts quickly.
+"""
+
+import sys
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import IO, NamedTuple
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from engine.audit.form import looks_well_formed
+from engine.audit.verify import Verifier
+from engine.log.exports import export_lines
+from engine.log.format import Body, Header, Line
+
+_SIZE_BYTES = 4
+"""Each batch is piped as a frame: its size, and then that much MessagePack."""
+
+
+class Verified(Struct, frozen=True, gc=False, array_like=True):
+    line: Line
+    header: Header
+    bodies: Sequence[Body | None]
+    is_well_formed: bool
+    """Whether it is sure to pass the checks of `audit.form`."""
+
+
+class Limits(NamedTuple):
+    """A batch ends at each multiple of `page`, and with the commit that reaches `most_bytes`."""
+
+    page: int
+    most_bytes: int
+
+
+class _PipedBody(Body, frozen=True, gc=False):
+    data: bytes  # type: ignore[assignment]
+    """MessagePack cannot hold raw JSON, and decoders take bytes as readily."""
+
+
+class _Piped(Verified, frozen=True):
+    bodies: Sequence[_PipedBody | None]
+
+
+_decode = msgpack.Decoder(list[_Piped]).decode
+
+
+def batches_in(file: IO[bytes], verifier: Verifier, limits: Limits) -> Iterator[Iterator[Verified]]:
+    """Commits are verified as each batch is taken, up to the verifier's first fault."""
+    commits = verifier.check(export_lines(file))
+    for first in commits:
+        yield _batch(chain([first], commits), limits)
+
+
+def _batch(
+    commits: Iterable[tuple[Line, Header, list[Body | None]]], limits: Limits
+) -> Iterator[Verified]:
+    size = 0
+    for line, header, bodies in commits:
+        yield Verified(line, header, bodies, looks_well_formed(header.position, bodies))
+        size += len(line.header) + sum([len(event.body) for event in line.events if event])
+        if size >= limits.most_bytes or header.position % limits.page == 0:
+            return
+
+
+def frames_in(pipe: IO[bytes]) -> Generator[bytes, None, None]:
+    """Each whole one. The pipe is then closed."""
+    with pipe:
+        while size := int.from_bytes(pipe.read(_SIZE_BYTES)):
+            if len(frame := pipe.read(size)) < size:
+                return
+            yield frame
+
+
+def batch_in(frame: bytes) -> list[Verified]:
+    """An empty one comes last, and only if the whole export is sound."""
+    return [*_decode(frame)]
+
+
+def _write_batch(batch: Iterable[Verified], pipe: IO[bytes]) -> None:
+    data = msgpack.encode([replace(each, bodies=list(map(_piped, each.bodies))) for each in batch])
+    pipe.write(len(data).to_bytes(_SIZE_BYTES) + data)
+    pipe.flush()
+
+
+def _piped(body: Body | None) -> _PipedBody | None:
+    return _PipedBody(body.type, body.lane, body.audience, bytes(body.data)) if body else None
+
+
+def _main(limits: Limits) -> None:
+    verifier = Verifier()
+    for batch in batches_in(sys.stdin.buffer, verifier, limits):
+        _write_batch(batch, sys.stdout.buffer)
+    if verifier.verdict.sound:
+        _write_batch([], sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    _main(Limits(*map(int, sys.argv[1:])))

@@ -1,0 +1,80 @@
+"""The form that this program gives to any event's data, beyond what verification asks of it."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from msgspec import json
+
+from engine.audit.dice import dice_event
+from engine.dice.events import Die, Rolled
+from engine.dice.ids import position_of, stem_of
+from engine.dice.notation import parse
+from engine.log.format import Body, Broken
+
+_DEEPEST, _FEW_DICE = 32, 4
+_OUTLINE = bytes.maketrans(b"123456789eE,[", b"000000000..::")
+_ODD_NUMBER = re.compile(rb":0(?:0{15}|0*\.)")
+"""In JSON's outline, it finds every number that is not a small integer, and perhaps some text."""
+
+
+def looks_well_formed(position: int, bodies: Sequence[Body | None]) -> bool:
+    """Whether a verified commit is sure to pass `check_data` and `check_roll`."""
+    shown = list(filter(None, bodies))
+    try:
+        for body in shown:
+            if body.type == Rolled.TYPE and isinstance(roll := dice_event(body), Rolled):
+                check_roll(roll, position)
+    except Exception:  # Whoever checks the commit in full will meet this again.
+        return False
+    return _looks_plain(b"".join([body.data for body in shown]))
+
+
+def check_data(body: Body, *, free: tuple[str, ...] | None) -> None:
+    """Nesting is shallow, and numbers are small integers, but for those under the path `free`."""
+    if not _looks_plain(bytes(body.data)):
+        _require_plain(json.decode(body.data), free=free)
+
+
+def check_roll(roll: Rolled, position: int) -> None:
+    require(position_of(roll.id) == position, "a roll's id does not name its commit")
+    same_stem = not roll.reuses or stem_of(roll.reuses) == stem_of(roll.id)
+    require(same_stem, "a reused roll's id does not follow from the one that it reuses")
+    notation = parse(roll.notation)
+    shown = (_gives_few if len(roll.dice) <= _FEW_DICE else _gives)(roll.notation, roll.dice)
+    require(shown, f"roll {roll.id} does not show the dice of its notation")
+    implied = notation.implied_modifiers(roll.dice)
+    follows = roll.successes == notation.successes(roll.dice) and (
+        roll.modifiers[: len(implied)] == implied or not roll.modifiers  # Void dice have none.
+    )
+    require(follows, f"roll {roll.id} does not count its dice as its notation says")
+
+
+def require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise Broken(otherwise)
+
+
+def _gives(notation: str, dice: tuple[Die, ...]) -> bool:
+    return parse(notation).gives(dice)
+
+
+_gives_few = lru_cache(maxsize=1_024)(_gives)
+"""Most rolls are of a few dice, which have fallen that way before."""
+
+
+def _looks_plain(text: bytes) -> bool:
+    """Whether some JSON is sure to decode and to pass `_require_plain`. This is far quicker."""
+    is_shallow = text.count(b"{") + text.count(b"[") <= _DEEPEST
+    outline = text.translate(_OUTLINE, delete=b"- \t\r\n")
+    return is_shallow and b"\\u" not in text and not _ODD_NUMBER.search(outline)
+
+
+def _require_plain(value: Any, path: tuple[Any, ...] = (), *, free: tuple[str, ...] | None) -> None:
+    if isinstance(value, dict | list):
+        require(len(path) < _DEEPEST, "its data is nested too deeply")
+        for key, member in value.items() if isinstance(value, dict) else enumerate(value):
+            _require_plain(member, (*path, key), free=free)
+    elif isinstance(value, int | float) and not (free and path[: len(free)] == free):
+        require(isinstance(value, int) and abs(value) <= 2**53, "it holds a number out of range")
