@@ -48,7 +48,9 @@ class _Piped(Verified, frozen=True):
 _decode = msgpack.Decoder(list[_Piped]).decode
 
 
-def batches_in(file: IO[bytes], verifier: Verifier, limits: Limits) -> Iterator[Iterator[Verified]]:
+def verified_batches(
+    file: IO[bytes], verifier: Verifier, limits: Limits
+) -> Iterator[Iterator[Verified]]:
     """Commits are verified as each batch is taken, up to the verifier's first fault."""
     commits = verifier.check(export_lines(file))
     for first in commits:
@@ -60,14 +62,14 @@ def _batch(
 ) -> Iterator[Verified]:
     size = 0
     for line, header, bodies in commits:
-        yield Verified(line, header, bodies, looks_well_formed(header.position, bodies))
+        yield Verified(line, header, bodies, looks_well_formed(line, header.position, bodies))
         size += len(line.header) + sum([len(event.body) for event in line.events if event])
         if size >= limits.most_bytes or header.position % limits.page == 0:
             return
 
 
 def frames_in(pipe: IO[bytes]) -> Generator[bytes, None, None]:
-    """Each whole one. The pipe is then closed."""
+    """The frames in a pipe, but for one that is cut short. The pipe is then closed."""
     with pipe:
         while size := int.from_bytes(pipe.read(_SIZE_BYTES)):
             if len(frame := pipe.read(size)) < size:
@@ -75,8 +77,8 @@ def frames_in(pipe: IO[bytes]) -> Generator[bytes, None, None]:
             yield frame
 
 
-def batch_in(frame: bytes) -> list[Verified]:
-    """An empty one comes last, and only if the whole export is sound."""
+def decode_batch(frame: bytes) -> list[Verified]:
+    """An empty batch comes last, and only if the whole export is sound."""
     return [*_decode(frame)]
 
 
@@ -92,7 +94,7 @@ def _piped(body: Body | None) -> _PipedBody | None:
 
 def _main(limits: Limits) -> None:
     verifier = Verifier()
-    for batch in batches_in(sys.stdin.buffer, verifier, limits):
+    for batch in verified_batches(sys.stdin.buffer, verifier, limits):
         _write_batch(batch, sys.stdout.buffer)
     if verifier.verdict.sound:
         _write_batch([], sys.stdout.buffer)

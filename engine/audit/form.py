@@ -1,8 +1,10 @@
-"""The form that this program gives to any event's data, beyond what verification asks of it."""
+"""The form that this program gives to any commit, beyond what verification asks of it."""
 
 import re
+from array import array
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 from msgspec import json
@@ -11,24 +13,38 @@ from engine.audit.dice import dice_event
 from engine.dice.events import Die, Rolled
 from engine.dice.ids import position_of, stem_of
 from engine.dice.notation import parse
-from engine.log.format import Body, Broken
+from engine.log.format import Body, Broken, Line
 
 _DEEPEST, _FEW_DICE = 32, 4
+_DEEPEST_TEXT = 2 * _DEEPEST
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+"""As signed bytes, 1 for a bracket that opens and -1 for one that closes."""
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))
 _OUTLINE = bytes.maketrans(b"123456789eE,[", b"000000000..::")
 _ODD_NUMBER = re.compile(rb":0(?:0{15}|0*\.)")
 """In JSON's outline, it finds every number that is not a small integer, and perhaps some text."""
 
 
-def looks_well_formed(position: int, bodies: Sequence[Body | None]) -> bool:
-    """Whether a verified commit is sure to pass `check_data` and `check_roll`."""
+def looks_well_formed(line: Line, position: int, bodies: Sequence[Body | None]) -> bool:
+    """Whether a verified commit is sure to pass `check_nesting`, `check_data` and `check_roll`."""
     shown = list(filter(None, bodies))
     try:
+        check_nesting(line)
         for body in shown:
             if body.type == Rolled.TYPE and isinstance(roll := dice_event(body), Rolled):
                 check_roll(roll, position)
     except Exception:  # Whoever checks the commit in full will meet this again.
         return False
     return _looks_plain(b"".join([body.data for body in shown]))
+
+
+def check_nesting(line: Line) -> None:
+    """Decoders recurse even into fields that they ignore, and fail sooner on a deeper stack."""
+    text = "".join([line.header, *[event.body for event in line.events if event]]).encode()
+    if text.count(b"{") + text.count(b"[") > _DEEPEST_TEXT:
+        outside_strings = text.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2]
+        steps = array("b", b"".join(outside_strings).translate(_STEPS, delete=_NOT_BRACKETS))
+        require(max(accumulate(steps)) <= _DEEPEST_TEXT, "it is nested too deeply")
 
 
 def check_data(body: Body, *, free: tuple[str, ...] | None) -> None:

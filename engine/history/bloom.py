@@ -24,6 +24,7 @@ _LONGEST_FRAGMENT = 4
 _PIECE = 1_000
 """A longer word is hashed a piece at a time, with pauses."""
 _SHORT = 32
+"""In characters. The slots of a longer word are not remembered."""
 
 EMPTY = bytes(_SLOTS)
 

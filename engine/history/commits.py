@@ -158,7 +158,7 @@ class Commits:
             commit = decoded(line, *opened(line), strict=False)
         except Broken as error:
             raise self.damaged(position, error) from error
-        except (DecodeError, UnicodeError, TypeError) as error:
+        except (DecodeError, UnicodeError, TypeError, RecursionError) as error:
             raise self.damaged(position, "it cannot be decoded") from error
         if commit.position != position:
             raise self.damaged(position, f"its row holds commit {commit.position}")

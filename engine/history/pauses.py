@@ -15,6 +15,8 @@ _turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDict
 
 
 class Pauses:
+    """One job's pauses. Call `take` between its steps, and it stops when one is due."""
+
     def __init__(self) -> None:
         self._due = perf_counter() + _STRETCH
 

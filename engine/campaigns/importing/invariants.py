@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec import convert
 
-from engine.audit.form import check_data, check_roll, require
+from engine.audit.form import check_data, check_nesting, check_roll, require
 from engine.dice.events import Rolled
 from engine.events import Entry, Event
 from engine.history.commit import Commit
@@ -65,6 +65,8 @@ class Invariants:
         last = type(commit.entries[-1].event)
         if commit.line.erased or last is NoteWritten:
             self._notes.add(position)
+        if not well_formed:
+            check_nesting(commit.line)
         for entry, body in zip(commit.entries, bodies, strict=not commit.line.erased):
             if body.lane != entry.event.LANE:
                 raise Broken(f"its {body.type} is in the wrong lane")
@@ -74,10 +76,9 @@ class Invariants:
         head = before.timeline.head
         require(commit.header.parent == (head if plays else None), "it has the wrong parent")
         for entry in commit.entries:
-            is_checked, is_remark = _traits_of(type(entry.event))
-            if is_checked:
+            if _is_the_tables(kind := type(entry.event)):
                 self._check_event(entry, commit)
-            if not is_remark:
+            if kind.evolve is not Remark.evolve:
                 self._enter(entry, position)
         self._check_seats(commit, before)
         self._check_place(commit)
@@ -91,6 +92,7 @@ class Invariants:
     def _check_seats(self, commit: Commit, before: Table) -> None:
         header, table, position = commit.header, self.table, commit.position
         require(position > 1 or _creates(commit), "it does not create a campaign")
+        # No seat's draw is ever removed, so a new one shows in the count.
         if table.seats is not before.seats or len(table.draws) != len(before.draws):
             require(len(table.seats) <= MOST_SEATS, "it adds too many seats")
             require(table.draws.keys() <= table.seats.keys(), "it commits to a stranger's dice")
@@ -114,6 +116,7 @@ class Invariants:
         require(_is_time(header.at), "its time is not in RFC 3339")
 
     def _check_event(self, entry: Entry, commit: Commit) -> None:
+        """Only `table.` events come here, since trying every case on the rest would be slow."""
         table, position = self.table, commit.position
         match event := entry.event:
             case CampaignCreated():
@@ -183,10 +186,8 @@ class Invariants:
 
 
 @cache
-def _traits_of(event: type[Event[Any]]) -> tuple[bool, bool]:
-    """Whether it may have a case in `_check_event`, and whether it changes no state."""
-    is_checked = event.TYPE.startswith("table.") and event is not Commanded
-    return is_checked, event.evolve is Remark.evolve
+def _is_the_tables(event: type[Event[Any]]) -> bool:
+    return event.TYPE.startswith("table.") and event is not Commanded
 
 
 def _check_form(event: Event[Any], body: Body, position: int) -> None:

@@ -41,7 +41,7 @@ async def check_replay(
 ) -> None:
     """Given `batches` as they are stored, each within a page, `insiders` may grow as those come.
 
-    The search filters are built on the way, which shows that every event has a summary.
+    Their search filters are built on the way, which shows that every event has a summary.
     """
     states, pauses = States(history.commits), Pauses()
     folds = {each: _Fold(states, each, BEGINNING, checker) for each in (GM_VIEW, OUTSIDER)}
@@ -53,14 +53,18 @@ async def check_replay(
                         states.remember(folds[viewer].state, viewer)
                     folds[seat] = _Fold(states, seat, await states.at(first - 1, seat), checker)
         shown = [each for each in batch if _is_shown(each.position, last)]
-        checks = [c for fold in folds.values() for c in ((fold.play, batch), (fold.show, shown))]
+        checks: list[tuple[_Check, list[Commit]]] = []
+        for fold in folds.values():
+            checks += (fold.play, batch), (fold.show, shown)
         checks.append((folds[GM_VIEW].find_items, batch))
-        try:
-            await history.search_filters.take_in(batch, pauses)
-        except Exception:
-            await _check_in_turn([*checks, (_describe, batch)], pauses)
-            raise
-        await _check_in_turn(checks, pauses)
+        with_summaries = [*checks, (_describe, batch)]
+        if batches:
+            try:
+                await history.search_filters.take_in(batch, pauses)
+            except Exception:  # The filters cannot say which commit failed, so find it.
+                await _check_in_turn(with_summaries, pauses)
+                raise
+        await _check_in_turn(checks if batches else with_summaries, pauses)
         for fold in folds.values():
             fold.forget_before(batch[-1].position - PAGE)
 

@@ -4,16 +4,16 @@ import asyncio
 import os
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from subprocess import DEVNULL, PIPE, Popen
 from typing import IO
 
 from engine.audit import batches
-from engine.audit.batches import Limits, Verified, batch_in, frames_in
+from engine.audit.batches import Limits, Verified, decode_batch, frames_in
 from engine.store.threads import read_ahead
 
 _PIPE_BYTES = 2**20
-"""Where a pipe can be widened, the process then works a whole batch ahead."""
+"""With a pipe this wide, the process writes a whole batch without waiting."""
 
 
 class Unfinished(Exception):
@@ -31,6 +31,7 @@ async def verifier_process(
         raise Unfinished(f"could not be started ({error.strerror})") from error
     assert process.stdout
     try:
+        _widen(process.stdout)
         async with read_ahead(frames_in(process.stdout)) as frames:
             try:
                 yield _decoded(frames)
@@ -52,13 +53,20 @@ def _start(file: IO[bytes], limits: Limits) -> Popen[bytes]:
         stdin=file,
         stdout=PIPE,
         stderr=DEVNULL,
-        pipesize=_PIPE_BYTES,
     )
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # The host may have a lower limit.
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 async def _decoded(frames: AsyncIterator[bytes]) -> AsyncIterator[list[Verified]]:
     async for frame in frames:
-        if not (batch := batch_in(frame)):
+        if not (batch := decode_batch(frame)):
             return
         yield batch
     raise Unfinished("stopped early")

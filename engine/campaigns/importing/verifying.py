@@ -11,7 +11,7 @@ from io import SEEK_END, BytesIO, FileIO
 from threading import Lock
 from typing import IO
 
-from engine.audit.batches import Limits, Verified, batches_in
+from engine.audit.batches import Limits, Verified, verified_batches
 from engine.audit.verify import Fault, Verifier, manifest_in
 from engine.campaigns.importing.errors import BAD_EXPORT
 from engine.campaigns.importing.verifier_process import Unfinished, verifier_process
@@ -25,10 +25,10 @@ logger = logging.getLogger(__name__)
 
 _LIMITS = Limits(PAGE, BATCH_BYTES)
 _HEAD = 2**20
-"""The bytes that are verified here while the second process starts."""
+"""How many bytes of a file are verified here while the second process starts."""
 
 _process_in_use = Lock()
-"""Each takes a core and some memory, so an import that finds one at work does without."""
+"""A process takes a core and some memory, so an import that finds one at work does without."""
 
 
 def manifest_of(file: IO[bytes]) -> Manifest:
@@ -41,19 +41,20 @@ def manifest_of(file: IO[bytes]) -> Manifest:
 async def verified(file: IO[bytes]) -> AsyncGenerator[list[Verified], None]:
     """Each commit once, in batches that lie within a page. A fault is raised in its turn."""
     last = 0
-    async with aclosing(_with_repeats(file)) as batches:
+    async with aclosing(_from_each_verifier(file)) as batches:
         async for batch in batches:
             if new := [each for each in batch if each.header.position > last]:
                 last = new[-1].header.position
                 yield new
 
 
-async def _with_repeats(file: IO[bytes]) -> AsyncGenerator[list[Verified], None]:
+async def _from_each_verifier(file: IO[bytes]) -> AsyncGenerator[list[Verified], None]:
+    """Each verifier starts at the first commit, so it repeats what the one before it passed."""
     unfinished = None
     if _is_worth_a_process(file) and _process_in_use.acquire(blocking=False):
         try:
             file.seek(0)
-            head = BytesIO(file.read(_HEAD))
+            head = BytesIO(file.read(_HEAD))  # It is cut off, so its verdict is of no use.
             async with verifier_process(file, _LIMITS) as from_process:
                 for batches in (_verified_here(head, Verifier()), from_process):
                     async for batch in batches:
@@ -78,7 +79,7 @@ def _is_worth_a_process(file: IO[bytes]) -> bool:
 
 async def _verified_here(file: IO[bytes], verifier: Verifier) -> AsyncIterator[list[Verified]]:
     pauses = Pauses()
-    for commits in batches_in(file, verifier, _LIMITS):
+    for commits in verified_batches(file, verifier, _LIMITS):
         batch = []
         for commit in commits:
             batch.append(commit)

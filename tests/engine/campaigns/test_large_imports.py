@@ -100,6 +100,12 @@ def test_a_process_that_cannot_start_costs_only_time(host, path, large, monkeypa
     assert "could not be started (No such file or directory)" in caplog.text
 
 
+def test_a_pipe_that_cannot_be_widened_will_do(host, path, large, monkeypatch, caplog):
+    monkeypatch.setattr("engine.campaigns.importing.verifier_process._PIPE_BYTES", -1)
+    assert_is_whole(host, imported(host, path, ViewCheck()), large)
+    assert caplog.messages == []
+
+
 def test_the_process_runs_no_code_from_the_working_folder(host, path, large, monkeypatch, caplog):
     path.with_name("msgspec.py").write_text("raise SystemExit")
     monkeypatch.chdir(path.parent)

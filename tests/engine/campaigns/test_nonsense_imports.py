@@ -29,6 +29,8 @@ def nest(log):
         body["more"] = body = {}
 
 
+DEEP = json.loads("[" * 64 + "]" * 64)
+
 NONSENSE = {
     "no campaign": lambda log: log.remove("table.campaign_created"),
     "no options": lambda log: log.remove("table.options_set"),
@@ -62,6 +64,8 @@ NONSENSE = {
     "fraction": lambda log: log.data(COMMAND, name="roll")["body"].update(x=[1, -0.5]),
     "exponent": lambda log: log.data(COMMAND, name="roll")["body"].update(x=[1e100]),
     "deep nesting": nest,
+    "deep field in a header": lambda log: log.commit("table.session_started").update(x=DEEP),
+    "deep field beside data": lambda log: log.event(ROLL).update(x=['\\"]]]', DEEP]),
     "undone nonsense": lambda log: log.data("softwired.cool_changed").update(character="zed"),
     "phantom crew": lambda log: log.data("softwired.mission_started")["crew"].append("zed"),
     "stranger's choice": lambda log: log.data("table.choice_opened")["choice"].update(seat="zed"),
@@ -95,6 +99,12 @@ def test_nonsense_is_refused_by_its_commit_and_nothing_is_imported(host, export,
     assert problem["positions"] == [log.touched]
     assert send(host, log, padding=3 * 2**20).json()["detail"] == problem["detail"]
     assert run_sql(host.database, ROWS) == before
+
+
+def test_brackets_in_text_are_not_taken_for_nesting(host, table):
+    table.do("ana", "note", text='\\"' + "[{" * 100 + "\\")
+    table.do("ana", "roll", notation="100d6")
+    assert send(host, Forgery(table.export())).status_code == 201
 
 
 def test_of_several_faults_in_play_the_earliest_is_blamed(host, export):
