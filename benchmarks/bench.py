@@ -110,9 +110,9 @@ def roll_test(seat: Seat) -> bytes:
 
 
 def processor_seconds(server: Server) -> float:
-    """From Linux's /proc, for all threads of a server that has one worker."""
+    """From Linux's /proc, for a server that has one worker, and the children that it has reaped."""
     fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
 
 
 def resident_megabytes(server: Server, field: str = "VmRSS") -> float:
