@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import IO, NamedTuple
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, json, msgpack
 from msgspec.structs import replace
 
 from engine.audit.form import looks_well_formed
@@ -23,6 +23,8 @@ _SIZE_BYTES = 4
 
 class Verified(Struct, frozen=True, gc=False, array_like=True):
     line: Line
+    encoded: bytes
+    """The line as it is stored, whatever its layout in the file."""
     header: Header
     bodies: Sequence[Body | None]
     is_well_formed: bool
@@ -62,8 +64,9 @@ def _batch(
 ) -> Iterator[Verified]:
     size = 0
     for line, header, bodies in commits:
-        yield Verified(line, header, bodies, looks_well_formed(line, header.position, bodies))
-        size += len(line.header) + sum([len(event.body) for event in line.events if event])
+        encoded = json.encode(line)
+        yield Verified(line, encoded, header, bodies, looks_well_formed(line, header, bodies))
+        size += len(encoded)
         if size >= limits.most_bytes or header.position % limits.page == 0:
             return
 

@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Sequence
+from datetime import datetime
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any
@@ -13,7 +14,7 @@ from engine.audit.dice import dice_event
 from engine.dice.events import Die, Rolled
 from engine.dice.ids import position_of, stem_of
 from engine.dice.notation import parse
-from engine.log.format import Body, Broken, Line
+from engine.log.format import Body, Broken, Header, Line
 
 _DEEPEST, _FEW_DICE = 32, 4
 _DEEPEST_TEXT = 2 * _DEEPEST
@@ -25,14 +26,15 @@ _ODD_NUMBER = re.compile(rb":0(?:0{15}|0*\.)")
 """In JSON's outline, it finds every number that is not a small integer, and perhaps some text."""
 
 
-def looks_well_formed(line: Line, position: int, bodies: Sequence[Body | None]) -> bool:
-    """Whether a verified commit is sure to pass `check_nesting`, `check_data` and `check_roll`."""
+def looks_well_formed(line: Line, header: Header, bodies: Sequence[Body | None]) -> bool:
+    """Whether a verified commit is sure to pass each check below."""
     shown = list(filter(None, bodies))
     try:
         check_nesting(line)
+        check_time(header)
         for body in shown:
             if body.type == Rolled.TYPE and isinstance(roll := dice_event(body), Rolled):
-                check_roll(roll, position)
+                check_roll(roll, header.position)
     except Exception:  # Whoever checks the commit in full will meet this again.
         return False
     return _looks_plain(b"".join([body.data for body in shown]))
@@ -45,6 +47,14 @@ def check_nesting(line: Line) -> None:
         outside_strings = text.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2]
         steps = array("b", b"".join(outside_strings).translate(_STEPS, delete=_NOT_BRACKETS))
         require(max(accumulate(steps)) <= _DEEPEST_TEXT, "it is nested too deeply")
+
+
+def check_time(header: Header) -> None:
+    try:
+        is_time = datetime.fromisoformat(at := header.at).tzinfo and at[4] == at[7] == "-"
+    except ValueError:
+        is_time = False
+    require(bool(is_time), "its time is not in RFC 3339")
 
 
 def check_data(body: Body, *, free: tuple[str, ...] | None) -> None:

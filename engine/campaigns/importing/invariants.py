@@ -3,14 +3,13 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
-from datetime import datetime
 from functools import cache
 from operator import attrgetter, itemgetter
 from typing import Any
 
 from msgspec import convert
 
-from engine.audit.form import check_data, check_nesting, check_roll, require
+from engine.audit.form import check_data, check_nesting, check_roll, check_time, require
 from engine.dice.events import Rolled
 from engine.events import Entry, Event
 from engine.history.commit import Commit
@@ -67,6 +66,7 @@ class Invariants:
             self._notes.add(position)
         if not well_formed:
             check_nesting(commit.line)
+            check_time(commit.header)
         for entry, body in zip(commit.entries, bodies, strict=not commit.line.erased):
             if body.lane != entry.event.LANE:
                 raise Broken(f"its {body.type} is in the wrong lane")
@@ -113,7 +113,6 @@ class Invariants:
         if command.place or command.origin:
             require(1 < commit.place <= position or position == 1, "it has no place")
         require(0 <= (command.session or 0) <= len(self.table.sessions), "it is in no session")
-        require(_is_time(header.at), "its time is not in RFC 3339")
 
     def _check_event(self, entry: Entry, commit: Commit) -> None:
         """Only `table.` events come here, since trying every case on the rest would be slow."""
@@ -205,10 +204,3 @@ def _attachment_in(event: Event[Any]) -> tuple[str, ...] | None:
     if isinstance(event, Commanded) and event.name == attach.name:
         return "body", "value"
     return ("value",) if isinstance(event, Attached) else None
-
-
-def _is_time(text: str) -> bool:
-    try:
-        return datetime.fromisoformat(text).tzinfo is not None and text[4] == text[7] == "-"
-    except ValueError:
-        return False

@@ -17,7 +17,9 @@ from engine.campaigns.origin import NOBODY, NewCampaign, Origin
 from engine.events import EVERYONE
 from engine.history import History
 from engine.history.commit import Commit, decoded
+from engine.history.commits import stream_of
 from engine.history.pauses import Pauses
+from engine.store import Row
 from engine.store.staging import staged_for
 from engine.table.record import CampaignCopied, Commanded
 from engine.table.rolls import DiceRotated
@@ -54,15 +56,21 @@ async def _stored(
 
     Each step takes a batch at a time, which is a third quicker than a commit at a time.
     """
-    pauses, row = Pauses(), history.commits.row
+    pauses = Pauses()
     async for batch in batches:
         commits = []
         for each in batch:
             commits.append(_checked(each, invariants))
             await pauses.take()
-        rows = [row(each.position, notes.copy(each.position, each.line)) for each in commits]
-        await history.store.append(rows)
+        await history.store.append([_row(each, history, notes) for each in batch])
         yield commits
+
+
+def _row(each: Verified, history: History, notes: CopiedNotes) -> Row:
+    position, line = each.header.position, each.line
+    if line.erased:
+        return history.commits.row(position, notes.copy(position, line))
+    return Row(stream_of(history.campaign), position, line.hash, each.encoded)
 
 
 def _checked(each: Verified, invariants: Invariants) -> Commit:
