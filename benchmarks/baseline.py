@@ -16,10 +16,12 @@ from uvloop import run
 from benchmarks.bench import Bench, Figures, new_tables, processor_seconds, roll_test
 from benchmarks.client import Connection, Seat, request
 from benchmarks.long_campaigns import imported
-from benchmarks.throughput import CONNECTIONS, ROUNDS, rate
+from benchmarks.throughput import CONNECTIONS, rate
 from tests.support.server import Server
 
 _PAGES = 50
+_ROUNDS = 9
+"""An import has both cores busy, so one round can be a tenth off the next."""
 
 
 def measure(bench: Bench) -> Figures:
@@ -74,7 +76,7 @@ def _in_turns(servers: tuple[Server, Server], work: Callable[[Server], Awaitable
         times = await work(server)
         return times / (perf_counter() - start), (processor_seconds(server) - used) / times * 1e6
 
-    rounds = [[run(measured(server)) for server in servers] for _ in range(ROUNDS)]
+    rounds = [[run(measured(server)) for server in servers] for _ in range(_ROUNDS)]
     (ours, our_cost), (theirs, their_cost) = (
         map(median, zip(*turns, strict=True)) for turns in zip(*rounds, strict=True)
     )
