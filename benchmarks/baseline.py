@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -20,8 +21,6 @@ from benchmarks.throughput import CONNECTIONS, rate
 from tests.support.server import Server
 
 _PAGES = 50
-_ROUNDS = 9
-"""An import has both cores busy, so one round can be a tenth off the next."""
 
 
 def measure(bench: Bench) -> Figures:
@@ -54,10 +53,12 @@ def measure(bench: Bench) -> Figures:
                     pages, path = pages + 1, f"rolls?after={after}"
             return pages + 1
 
-        yield "Baseline → this: commands", _in_turns(servers, play)
-        yield "Baseline → this: commits imported", _in_turns(servers, import_log)
-        yield "Baseline → this: the ledger's latest page", _in_turns(servers, read_latest)
-        yield "Baseline → this: each page of the ledger", _in_turns(servers, read_through)
+        # An import has both cores busy, so one short round can be a tenth off the next.
+        in_turns = partial(_in_turns, servers, 9 if commits <= 10_000 else 3)
+        yield "Baseline → this: commands", in_turns(play)
+        yield "Baseline → this: commits imported", in_turns(import_log)
+        yield "Baseline → this: the ledger's latest page", in_turns(read_latest)
+        yield "Baseline → this: each page of the ledger", in_turns(read_through)
 
 
 def _export_by(checkout: Path, commits: int) -> bytes:
@@ -68,15 +69,17 @@ def _export_by(checkout: Path, commits: int) -> bytes:
     return Path(path.decode().strip()).read_bytes()
 
 
-def _in_turns(servers: tuple[Server, Server], work: Callable[[Server], Awaitable[float]]) -> str:
-    """`work` does something many times, and says how many."""
+def _in_turns(
+    servers: tuple[Server, Server], count: int, work: Callable[[Server], Awaitable[float]]
+) -> str:
+    """In each of `count` rounds, `work` does something many times, and says how many."""
 
     async def measured(server: Server) -> tuple[float, float]:
         start, used = perf_counter(), processor_seconds(server)
         times = await work(server)
         return times / (perf_counter() - start), (processor_seconds(server) - used) / times * 1e6
 
-    rounds = [[run(measured(server)) for server in servers] for _ in range(_ROUNDS)]
+    rounds = [[run(measured(server)) for server in servers] for _ in range(count)]
     (ours, our_cost), (theirs, their_cost) = (
         map(median, zip(*turns, strict=True)) for turns in zip(*rounds, strict=True)
     )
