@@ -76,10 +76,11 @@ class Invariants:
         head = before.timeline.head
         require(commit.header.parent == (head if plays else None), "it has the wrong parent")
         for entry in commit.entries:
-            if _is_the_tables(kind := type(entry.event)):
+            if _may_have_a_case(kind := type(entry.event)):
                 self._check_event(entry, commit)
             if kind.evolve is not Remark.evolve:
                 self._enter(entry, position)
+        require(position > 1 or _creates(commit), "it does not create a campaign")
         self._check_seats(commit, before)
         self._check_place(commit)
         if plays:
@@ -91,7 +92,6 @@ class Invariants:
 
     def _check_seats(self, commit: Commit, before: Table) -> None:
         header, table, position = commit.header, self.table, commit.position
-        require(position > 1 or _creates(commit), "it does not create a campaign")
         # No seat's draw is ever removed, so a new one shows in the count.
         if table.seats is not before.seats or len(table.draws) != len(before.draws):
             require(len(table.seats) <= MOST_SEATS, "it adds too many seats")
@@ -185,7 +185,8 @@ class Invariants:
 
 
 @cache
-def _is_the_tables(event: type[Event[Any]]) -> bool:
+def _may_have_a_case(event: type[Event[Any]]) -> bool:
+    """Whether `_check_event` need be tried on a type of event."""
     return event.TYPE.startswith("table.") and event is not Commanded
 
 

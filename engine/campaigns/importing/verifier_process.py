@@ -13,7 +13,7 @@ from engine.audit.batches import Limits, Verified, decode_batch, frames_in
 from engine.store.threads import read_ahead
 
 _PIPE_BYTES = 2**20
-"""With a pipe this wide, the process writes a whole batch without waiting."""
+"""About one batch. A narrower pipe takes many reads, and each must wait for the GIL."""
 
 
 class Unfinished(Exception):
