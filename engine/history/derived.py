@@ -4,7 +4,6 @@ Each is keyed by the fold that made it and by the hash of the commit that it was
 is missing, stale or unreadable is passed over, and its caller derives it again.
 """
 
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
@@ -15,15 +14,13 @@ from typing import TypeVar
 from msgspec import DecodeError
 
 from engine.history.commits import Commits
+from engine.history.compression import compressed, decompressed
 from engine.history.sizes import encoded
 from engine.refusals import Refusal
 from engine.registry.rulesets import OUTSIDE_MODULES
 from engine.store import Row, Store
 
 T = TypeVar("T")
-
-_COMPRESSION = 3
-"""It takes half the time of the default level, and a tenth more room."""
 
 
 def _version(*parts: bytes) -> str:
@@ -66,7 +63,7 @@ def keep(
     """
 
     def pack() -> tuple[Row, int | None] | None:
-        data = zlib.compress(encoded(value), _COMPRESSION)
+        data = compressed(encoded(value))
         spacing = spacing_for(len(data)) if spacing_for else None
         row = Row(_stream(commits, name), position, hash, data)
         return (row, spacing) if spacing or not spacing_for else None
@@ -109,8 +106,8 @@ async def _sound(commits: Commits, rows: list[Row], decode: Callable[[bytes], T]
     hashes, values = await commits.hashes_at([row.position for row in rows]), []
     for row in rows:
         if row.position in hashes and row.topic == hashes[row.position]:
-            with suppress(zlib.error, DecodeError):
-                values.append(decode(zlib.decompress(row.data)))
+            with suppress(DecodeError):
+                values.append(decode(decompressed(row.data)))
     return values
 
 

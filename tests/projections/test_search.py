@@ -1,8 +1,7 @@
-import zlib
-
 import pytest
 
 from engine.history.commits import PAGE
+from engine.history.compression import decompressed
 from engine.history.derived import FOLD_VERSION
 from tests.support.host import Host
 from tests.support.server import Server, eventually
@@ -73,7 +72,7 @@ def test_a_long_log_is_searched_a_page_at_a_time_from_filters_that_hold_no_text(
     with Host(location) as host:
         table = table.through(host)
         [row] = host.campaigns.store.database.select("derived", f"{FOLD_VERSION}/{table.id}/search")
-        assert b"zepp" not in zlib.decompress(row.data)
+        assert b"zepp" not in decompressed(row.data)
         for path in ("commits", "rolls"):
             for order, expected in (("oldest", wanted), ("newest", wanted[::-1])):
                 query, positions = {"q": "zeppelin", "order": order, "limit": 3}, []
