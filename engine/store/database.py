@@ -56,6 +56,8 @@ class NotGranted(PersistenceError):
 class Database(ABC):
     read_only = False
     """If so, `set_up` leaves any known schema as it is, and no derived row is kept."""
+    writes_in_parallel = False
+    """Whether two connections can insert at the same time."""
 
     def __init__(self, log: AggregateRecorder, derived: AggregateRecorder) -> None:
         self._recorders: dict[TableName, AggregateRecorder] = {"log": log, "derived": derived}

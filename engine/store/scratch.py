@@ -21,6 +21,8 @@ _decode_pack = msgpack.Decoder(list[Row]).decode
 
 
 class Scratch(SQLite):
+    _page_size = 32_768  # Each page costs system calls.
+
     def insert(self, table: TableName, rows: Sequence[Row]) -> None:
         super().insert(table, list(_packed(rows)) if table == "log" else rows)
 
@@ -52,7 +54,6 @@ class Scratch(SQLite):
     def _connect(self) -> sqlite3.Connection:
         connection = super()._connect()
         connection.execute("PRAGMA synchronous = OFF")
-        connection.execute("PRAGMA page_size = 32768")  # Each page costs system calls.
         return connection
 
 

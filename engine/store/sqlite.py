@@ -110,6 +110,9 @@ class _Recorder(SQLiteAggregateRecorder):
 
 
 class SQLite(Database):
+    _page_size = 8_192
+    """The default of 4,096 holds only one commit of 2 kB, and leaves the rest of it empty."""
+
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self._inodes: dict[str, int | None] = {}
@@ -130,6 +133,7 @@ class SQLite(Database):
             if not self.path.exists():
                 self.path.touch(mode=0o600)  # It holds the dice secrets.
             with closing(self._connect()) as connection:
+                connection.execute(f"PRAGMA page_size = {self._page_size}")  # Of a new file.
                 migrate(connection)
                 _enter_wal_mode(connection)
         except (OSError, sqlite3.Error) as error:

@@ -26,11 +26,8 @@ async def staged_for(target: Store) -> AsyncIterator[Store]:
         try:
             yield staged
             await staged.flush()
-            async with read_ahead(scratch.batches("log")) as batches:
-                async for rows in batches:
-                    await target.append(rows)
-            async with read_ahead(scratch.batches("derived")) as batches:
-                async for rows in batches:
-                    await target.overwrite(rows)
+            for table in ("log", "derived"):
+                async with read_ahead(scratch.batches(table)) as batches:
+                    await target.load(table, batches)
         finally:
             await staged.close()

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import AsyncIterable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from time import perf_counter
@@ -42,6 +43,25 @@ class Store:
         if self._writing is None:
             self._writing = asyncio.create_task(self._write_waiting())
         await done
+
+    async def load(self, table: TableName, batches: AsyncIterable[Sequence[Row]]) -> None:
+        """Write many rows that nothing reads yet. If this raises, any of them may be there.
+
+        Where the database allows it, two readers' threads are borrowed. One batch is then sent
+        while another is synced, appends wait for neither, and no more connections are needed.
+        """
+        in_parallel = self.database.writes_in_parallel
+        threads, most = (self._readers, 2) if in_parallel else (self._writer, 1)
+        writing: deque[asyncio.Future[None]] = deque()
+        try:
+            async for rows in batches:
+                if len(writing) == most:
+                    await writing.popleft()
+                writing.append(call_in(threads, self._insert, table, rows))
+            await asyncio.gather(*writing)
+        finally:
+            for each in writing:
+                each.cancel()
 
     async def read(
         self,

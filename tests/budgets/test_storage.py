@@ -47,11 +47,12 @@ def test_an_import_is_appended_in_batches_that_are_bounded_by_bytes(tmp_path, mo
         for _ in range(30):
             table.do("ana", "note", **LONG_NOTE)
         export = table.send("gm", "GET", "export").content
-        store, appended = host.campaigns.store, []
-        append = store.append
-        monkeypatch.setattr(store, "append", lambda rows: appended.append(rows) or append(rows))
+        database, appended = host.campaigns.store.database, []
+        insert = database.insert
+        monkeypatch.setattr(database, "insert", lambda *to: appended.append(to[1]) or insert(*to))
         copy = Table.founded(host, host.request("POST", "/v1/imports", content=export))
         assert len(copy.items("gm", "notes")) == 30
+        assert sum(map(size, appended)) > len(export)
         assert max(size(batch[:-1]) for batch in appended) < commits.BATCH_BYTES < len(export) / 2
 
 

@@ -114,6 +114,8 @@ class _Recorder(PostgresAggregateRecorder):
 
 
 class Postgres(Database):
+    writes_in_parallel = True
+
     def __init__(self, url: str) -> None:
         self._datastore = Datastore(url)
         self._notifier = Notifier(self._datastore)

@@ -45,3 +45,9 @@ def test_serving_from_sqlite_never_imports_psycopg(tmp_path):
     )
     command = [sys.executable, "-c", program, tmp_path / "log.db"]
     assert subprocess.check_output(command, text=True) == "False\n"
+
+
+def test_a_new_file_wastes_little_room_on_commits_of_a_usual_size(tmp_path):
+    with closing(open_database(str(path := tmp_path / "log.db"))) as database:
+        database.insert("log", [Row("a", n, "f" * 64, bytes(2_100)) for n in range(1, 501)])
+    assert path.stat().st_size < 1.5 * 500 * 2_100

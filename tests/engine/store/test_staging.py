@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from engine.store import Row, Store, open_database
+from engine.store import Conflict, Row, Store, open_database
 from engine.store.scratch import Scratch
 from engine.store.staging import staged_for
 
@@ -69,3 +69,19 @@ def test_all_rows_reach_the_target_and_none_if_the_block_raises(location):
     assert asyncio.run(held_after(fails=True)) == []
     written = sorted(row for each in APPENDS for row in each)
     assert asyncio.run(held_after(fails=False)) == [*written, ("fold/a", 200, "hash", b"snapshot")]
+
+
+@pytest.mark.parametrize("taken", [1, 2, 4, 5])
+def test_a_load_fails_whichever_of_its_batches_does(location, taken):
+    async def batches():
+        for position in range(1, 6):
+            yield rows("log/a", [position])
+
+    async def load():
+        store = Store(open_database(location))
+        await store.append(rows("log/a", [taken]))
+        with pytest.raises(Conflict):
+            await store.load("log", batches())
+        await store.close()
+
+    asyncio.run(load())
