@@ -44,6 +44,9 @@ ChoiceId = Annotated[Slug, names("pending")]
 DisputeId = Annotated[Slug, names("disputes")]
 CommitPosition = Annotated[Position, names("commits")]
 
+OF_THE_LOG = "rolls", "commits"
+"""The views whose items are read from the log, since no state holds them."""
+
 
 def named_by(struct: Struct) -> Iterator[tuple[str, Any]]:
     """The view and id of each whole item that a command or an event names."""
@@ -65,7 +68,7 @@ def naming_fields(struct: type[Struct]) -> tuple[tuple[str, str], ...]:
 @cache
 def looks_back(command: type[Struct]) -> bool:
     """Whether deciding a command means reading past commits."""
-    return any(view in ("rolls", "commits") for _, view in naming_fields(command))
+    return any(view in OF_THE_LOG for _, view in naming_fields(command))
 
 
 def _view_named(info: inspect.Type) -> str | None:

@@ -4,6 +4,7 @@ Run as a program, this verifies the file on standard input and writes its batche
 output. It loads no ruleset and no store, and so starts quickly.
 """
 
+import gc
 import sys
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain
@@ -12,19 +13,26 @@ from typing import IO, NamedTuple
 from msgspec import Struct, json, msgpack
 from msgspec.structs import replace
 
+from engine.audit.dice import DiceEvent
 from engine.audit.form import looks_well_formed
 from engine.audit.verify import Verifier
 from engine.log.exports import export_lines
-from engine.log.format import Body, Header, Line
+from engine.log.format import Body, Header, Line, size_of
 
 _SIZE_BYTES = 4
 """Each batch is piped as a frame: its size, and then that much MessagePack."""
 
 
 class Verified(Struct, frozen=True, gc=False, array_like=True):
-    line: Line
+    """If it is well formed and not erased, its line has no text and its header no digests.
+
+    Nothing would read those again, and they are slow to pipe.
+    """
+
     encoded: bytes
     """The line as it is stored, whatever its layout in the file."""
+    size: int
+    line: Line
     header: Header
     bodies: Sequence[Body | None]
     is_well_formed: bool
@@ -38,7 +46,7 @@ class Limits(NamedTuple):
     most_bytes: int
 
 
-class _PipedBody(Body, frozen=True, gc=False):
+class _PipedBody(Body, frozen=True, gc=False, array_like=True):
     data: bytes  # type: ignore[assignment]
     """MessagePack cannot hold raw JSON, and decoders take bytes as readily."""
 
@@ -54,21 +62,28 @@ def verified_batches(
     file: IO[bytes], verifier: Verifier, limits: Limits
 ) -> Iterator[Iterator[Verified]]:
     """Commits are verified as each batch is taken, up to the verifier's first fault."""
-    commits = verifier.check(export_lines(file))
+    passed = verifier.check(export_lines(file))
+    commits = (_verified(*each, verifier.dice_events) for each in passed)
     for first in commits:
         yield _batch(chain([first], commits), limits)
 
 
-def _batch(
-    commits: Iterable[tuple[Line, Header, list[Body | None]]], limits: Limits
-) -> Iterator[Verified]:
+def _batch(commits: Iterable[Verified], limits: Limits) -> Iterator[Verified]:
     size = 0
-    for line, header, bodies in commits:
-        encoded = json.encode(line)
-        yield Verified(line, encoded, header, bodies, looks_well_formed(line, header, bodies))
-        size += len(encoded)
-        if size >= limits.most_bytes or header.position % limits.page == 0:
+    for each in commits:
+        yield each
+        size += len(each.encoded)
+        if size >= limits.most_bytes or each.header.position % limits.page == 0:
             return
+
+
+def _verified(
+    line: Line, header: Header, bodies: list[Body | None], dice: list[DiceEvent | None]
+) -> Verified:
+    encoded, size = json.encode(line), size_of(line)
+    if (is_well_formed := looks_well_formed(line, header, bodies, dice)) and not line.erased:
+        line, header = Line("", line.hash, ()), replace(header, events=())
+    return Verified(encoded, size, line, header, bodies, is_well_formed)
 
 
 def frames_in(pipe: IO[bytes]) -> Generator[bytes, None, None]:
@@ -96,6 +111,7 @@ def _piped(body: Body | None) -> _PipedBody | None:
 
 
 def _main(limits: Limits) -> None:
+    gc.set_threshold(20_000)  # Or each batch would be searched for cycles many times over.
     verifier = Verifier()
     for batch in verified_batches(sys.stdin.buffer, verifier, limits):
         _write_batch(batch, sys.stdout.buffer)

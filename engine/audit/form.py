@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec import json
 
-from engine.audit.dice import dice_event
+from engine.audit.dice import DiceEvent
 from engine.dice.events import Die, Rolled
 from engine.dice.ids import position_of, stem_of
 from engine.dice.notation import parse
@@ -26,18 +26,19 @@ _ODD_NUMBER = re.compile(rb":0(?:0{15}|0*\.)")
 """In JSON's outline, it finds every number that is not a small integer, and perhaps some text."""
 
 
-def looks_well_formed(line: Line, header: Header, bodies: Sequence[Body | None]) -> bool:
+def looks_well_formed(
+    line: Line, header: Header, bodies: Sequence[Body | None], dice: Sequence[DiceEvent | None]
+) -> bool:
     """Whether a verified commit is sure to pass each check below."""
-    shown = list(filter(None, bodies))
     try:
         check_nesting(line)
         check_time(header)
-        for body in shown:
-            if body.type == Rolled.TYPE and isinstance(roll := dice_event(body), Rolled):
-                check_roll(roll, header.position)
+        for event in dice:
+            if type(event) is Rolled:
+                check_roll(event, header.position)
     except Exception:  # Whoever checks the commit in full will meet this again.
         return False
-    return _looks_plain(b"".join([body.data for body in shown]))
+    return _looks_plain(b"".join([body.data for body in bodies if body]))
 
 
 def check_nesting(line: Line) -> None:

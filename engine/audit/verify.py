@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import DecodeError, Struct, json
 
 from engine.audit.checkpoints import Signed
-from engine.audit.dice import DiceAudit, Unspent, dice_events
+from engine.audit.dice import DiceAudit, DiceEvent, Unspent, dice_events
 from engine.audit.erasures import ErasureAudit
 from engine.audit.shares import TrustCount, draw_in
 from engine.log.format import (
@@ -82,6 +82,8 @@ class Verifier:
         self._position = 0
         self._hash: str | None = None
         self._hidden = 0
+        self.dice_events: list[DiceEvent | None] = []
+        """Those of the last commit that passed."""
 
     def check(self, lines: Iterable[str]) -> Iterator[tuple[Line, Header, list[Body | None]]]:
         """Yield each commit once it has passed, and stop at the first that does not."""
@@ -150,7 +152,7 @@ class Verifier:
             if draw.witnessed and not self._dice.seats >= set(draw.witnessed.seats):
                 raise Broken("it has a share from a seat that never joined")
             self._trust.add(header, draw)
-        self._position, self._hash = position, line.hash
+        self._position, self._hash, self.dice_events = position, line.hash, dice
         return header, bodies
 
     def _check_checkpoints(self, position: int, hash: str) -> None:

@@ -81,7 +81,8 @@ def _terms_in(block: Iterable[Commit]) -> Iterator[tuple[Audience, Iterable[str]
 async def _filters_of(blocks_by_term: Mapping[str, int], pauses: Pauses) -> bytearray:
     filters = bytearray(_SLOTS)
     for written, blocks in blocks_by_term.items():
-        is_short = len(written) <= _SHORT and written.isascii()  # Folding can lengthen others.
+        # Folding can make a word many times longer, unless it is ASCII.
+        is_short = len(written) <= _SHORT and (written.isascii() or len(folded(written)) <= _SHORT)
         for slots in _slots_of_short(written) if is_short else _slots_in(written):
             for slot in slots:
                 filters[slot] |= blocks

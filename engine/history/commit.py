@@ -14,7 +14,17 @@ from engine.dice.ids import stem_of
 from engine.events import EVERYONE, GM_VIEW, Audience, Entry, Event, Lane, Viewer, only, sees
 from engine.fields import timestamp
 from engine.history.upcasting import decoder_for
-from engine.log.format import Body, Broken, Digest, Header, Line, Salted, commit_hash, event_digest
+from engine.log.format import (
+    Body,
+    Broken,
+    Digest,
+    Header,
+    Line,
+    Salted,
+    commit_hash,
+    event_digest,
+    size_of,
+)
 from engine.registry.event_types import EVENTS
 from engine.registry.rulesets import RULESETS
 from engine.state import Erasure, State, Table
@@ -23,9 +33,6 @@ from engine.table.record import Commanded, RetconRefused
 
 _DECODERS = {name: decoder_for(event) for name, event in EVENTS.items()}
 _encode = json.Encoder().encode
-
-_FRAMING = 65
-"""The least that a row adds to a header or an event: a hash or a salt, keys and escapes."""
 
 
 class _Body(Struct, gc=False):
@@ -69,8 +76,7 @@ class Commit(Struct, frozen=True):
         """The last three fields are derived, and are read too often to be properties."""
         force_setattr(self, "position", self.header.position)
         force_setattr(self, "hash", self.line.hash)
-        texts = [self.line.header, *[each.body for each in self.line.events if each]]
-        force_setattr(self, "size", sum(map(len, texts)) + _FRAMING * len(texts))
+        force_setattr(self, "size", self.size or size_of(self.line))
 
     @property
     def command(self) -> Commanded:
@@ -184,11 +190,12 @@ def commit_after(
 
 
 def decoded(
-    line: Line, header: Header, bodies: Sequence[Body | None], *, strict: bool = True
+    line: Line, header: Header, bodies: Sequence[Body | None], *, strict: bool = True, size: int = 0
 ) -> Commit:
     """Give a whole, opened line its typed events. Raises `Broken` or `msgspec.DecodeError`.
 
-    Unless `strict`, an event of an unknown type is left for the fold to judge.
+    Unless `strict`, an event of an unknown type is left for the fold to judge. Given its `size`,
+    the line need not hold its text.
     """
     if line.erased is not None:
         return Commit(header, line, _erased_entries(header))
@@ -202,4 +209,4 @@ def decoded(
         entries.append(Entry(decode(body.data) if decode else _Unknown(body.type), body.audience))
     if not entries or not isinstance(entries[0].event, Commanded):
         raise Broken("it does not start with its command")
-    return Commit(header, line, tuple(entries))
+    return Commit(header, line, tuple(entries), size=size)

@@ -13,6 +13,9 @@ VERSION: Final = 1
 """What an export declares, unless it holds something that only a later version can say."""
 LATEST_VERSION: Final = 2
 
+_FRAMING = 65
+"""The least that a row adds to a header or an event: a hash or a salt, keys and escapes."""
+
 
 class Manifest(Struct, frozen=True):
     """The first line of an export. It names the last commit, so that a cut-off file is noticed."""
@@ -75,6 +78,12 @@ class Broken(Exception):
 decode_line = json.Decoder(Line).decode
 _decode_header = json.Decoder(Header).decode
 _decode_body = json.Decoder(Body).decode
+
+
+def size_of(line: Line) -> int:
+    """A little under the bytes of its row."""
+    texts = [line.header, *[each.body for each in line.events if each]]
+    return sum(map(len, texts)) + _FRAMING * len(texts)
 
 
 def event_digest(event: Salted) -> str:

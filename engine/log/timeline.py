@@ -28,6 +28,8 @@ class Timeline(Struct, frozen=True):
 
     def cut_of(self, position: int) -> Cut | None:
         """The cut that took back the game commit at this position, if one has."""
+        if not self.cuts or self.cuts[-1].position <= position:
+            return None
         first_later = bisect_right(self.cuts, position, key=attrgetter("position"))
         for cut in self.cuts[first_later:]:
             if cut.after < position <= cut.before:

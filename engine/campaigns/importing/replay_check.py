@@ -1,11 +1,12 @@
 """Replay an imported log, undone commits too, as each seat will come to see it."""
 
-from collections.abc import AsyncIterable, Awaitable, Callable, Iterable
-from typing import Protocol
+from collections.abc import AsyncIterable, Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple, Protocol
 
 from engine.campaigns.importing.errors import blaming
 from engine.events import GM_VIEW, OUTSIDER, Viewer
-from engine.fields import named_by, naming_fields
+from engine.fields import OF_THE_LOG, named_by, naming_fields
 from engine.history import History
 from engine.history.commit import Commit
 from engine.history.commits import PAGE
@@ -19,7 +20,8 @@ from engine.table.record import HeadMoved
 FULLY_CHECKED = 2_000
 """Drawing views is slow, so beyond this many commits it is done once a page."""
 
-_Check = Callable[[Commit], Awaitable[None]]
+_LIKELY_UNDONE = 10
+"""An undo seldom goes back further. One that goes further into an earlier batch reads the store."""
 
 
 class ViewChecker(Protocol):
@@ -43,82 +45,114 @@ async def check_replay(
 
     Their search filters are built on the way, which shows that every event has a summary.
     """
-    states, pauses = States(history.commits), Pauses()
-    folds = {each: _Fold(states, each, BEGINNING, checker) for each in (GM_VIEW, OUTSIDER)}
+    replay = _Replay(States(history.commits), last, checker, pauses := Pauses())
     async for batch in batches or history.commits.pages(0, last):
-        with blaming(first := batch[0].position):
-            for seat in insiders:
-                if seat not in folds:
-                    for viewer in (GM_VIEW, OUTSIDER):  # The seat's fold starts from these.
-                        states.remember(folds[viewer].state, viewer)
-                    folds[seat] = _Fold(states, seat, await states.at(first - 1, seat), checker)
-        shown = [each for each in batch if _is_shown(each.position, last)]
-        checks: list[tuple[_Check, list[Commit]]] = []
-        for fold in folds.values():
-            checks += (fold.play, batch), (fold.show, shown)
-        checks.append((folds[GM_VIEW].find_items, batch))
-        with_summaries = [*checks, (_describe, batch)]
-        if batches:
-            try:
+        with blaming(batch[0].position):
+            await replay.add_seats(insiders)
+        try:
+            if batches:
                 await history.search_filters.take_in(batch, pauses)
-            except Exception:  # The filters cannot say which commit failed, so find it.
-                await _check_in_turn(with_summaries, pauses)
+            else:
+                _describe(batch)
+            await replay.play(batch)
+        except Exception:
+            for commit in batch:  # Find the first commit that fails.
+                with blaming(commit.position):
+                    await replay.play([commit])
+                    _describe([commit])
+            with blaming(batch[0].position):
                 raise
-        await _check_in_turn(checks if batches else with_summaries, pauses)
-        for fold in folds.values():
-            fold.forget_before(batch[-1].position - PAGE)
 
 
-def _is_shown(position: int, last: int) -> bool:
-    return position <= FULLY_CHECKED or (last - position) % PAGE == 0
+def _describe(commits: Iterable[Commit]) -> None:
+    text_of(*(entry.event for commit in commits for entry in commit.entries))
 
 
-async def _describe(commit: Commit) -> None:
-    text_of(*(entry.event for entry in commit.entries))
+class _Fold(NamedTuple):
+    """One viewer's progress."""
+
+    state: State
+    drawn: State
+    """The last state whose views were drawn."""
+    kept: Mapping[int, State]
+    """The states at which the last batch stopped, by position."""
 
 
-async def _check_in_turn(checks: Iterable[tuple[_Check, list[Commit]]], pauses: Pauses) -> None:
-    """Each check takes its commits up to the first fault so far, so the earliest is blamed."""
-    fault: tuple[int, Exception] | None = None
-    for check, commits in checks:
-        for commit in commits:
-            if fault and commit.position >= fault[0]:
-                break
-            try:
-                await check(commit)
-            except Exception as error:
-                fault = commit.position, error
-            await pauses.take()
-    if fault:
-        with blaming(fault[0]):
-            raise fault[1]
+class _Replay:
+    def __init__(self, states: States, last: int, checker: ViewChecker, pauses: Pauses) -> None:
+        self._states, self._last, self._checker, self._pauses = states, last, checker, pauses
+        self._folds = dict.fromkeys((GM_VIEW, OUTSIDER), _Fold(BEGINNING, BEGINNING, {}))
+
+    async def add_seats(self, seats: Iterable[str]) -> None:
+        for seat in seats:
+            if seat not in self._folds:
+                for viewer in (GM_VIEW, OUTSIDER):  # The seat's fold starts from these.
+                    self._states.remember(self._folds[viewer].state, viewer)
+                state = await self._states.at(self._folds[GM_VIEW].state.position, seat)
+                self._folds[seat] = _Fold(state, BEGINNING, {})
+
+    async def play(self, batch: Sequence[Commit]) -> None:
+        """If a check fails, no fold moves on, and the batch can be played again in parts."""
+        shown = [commit.position for commit in batch if self._is_shown(commit.position)]
+        named = _first_named(batch)
+        runs = _runs(batch, {*shown, *named.values(), *(each - 1 for each in named.values())})
+        folds = {viewer: await self._fold(viewer, runs, shown) for viewer in self._folds}
+        states = folds[GM_VIEW].kept
+        for (path, id), position in named.items():
+            self._checker.require_known(path, id, states[position - 1], states[position])
+            await self._pauses.take()
+        if batch[-1].position % PAGE == 0:
+            for viewer, fold in folds.items():
+                self._states.remember(fold.state, viewer)
+        self._folds = folds
+
+    async def _fold(
+        self, viewer: Viewer, runs: Iterable[Sequence[Commit]], shown: Iterable[int]
+    ) -> _Fold:
+        state, drawn, kept_before = self._folds[viewer]
+        kept, back = {state.position: state}, None
+        for run in runs:
+            if moved := _head_move_in(run[0]):  # Spare the fold a trip to the store.
+                back = kept.get(moved.after) or kept_before.get(moved.after)
+            state = await self._states.advance(state, run, viewer, earlier=back)
+            kept[state.position] = state
+            await self._pauses.take()
+        for position in shown:
+            self._checker.draw(drawn, kept[position])
+            drawn = kept[position]
+            await self._pauses.take()
+        return _Fold(state, drawn, kept)
+
+    def _is_shown(self, position: int) -> bool:
+        return position <= FULLY_CHECKED or (self._last - position) % PAGE == 0
 
 
-class _Fold:
-    def __init__(self, states: States, viewer: Viewer, state: State, checker: ViewChecker) -> None:
-        self.state, self._shown = state, BEGINNING
-        self._states, self._viewer, self._checker = states, viewer, checker
-        self._recent = {state.position: state}
+def _first_named(batch: Sequence[Commit]) -> dict[tuple[str, str], int]:
+    """Where a batch first names each item, by its view and its id."""
+    return {
+        item: commit.position
+        for commit in reversed(batch)
+        for entry in commit.entries
+        if naming_fields(type(entry.event))
+        for item in named_by(entry.event)
+        if item[0] not in OF_THE_LOG
+    }
 
-    async def play(self, commit: Commit) -> None:
-        # Spare the fold a trip to the store for the state that an undo goes back to.
-        moved = commit.entries[-1].event
-        back = self._recent.get(moved.after) if isinstance(moved, HeadMoved) else None
-        self.state = await self._states.advance(self.state, [commit], self._viewer, earlier=back)
-        if commit.position % PAGE == 0:
-            self._states.remember(self.state, self._viewer)
-        self._recent[commit.position] = self.state
 
-    async def show(self, commit: Commit) -> None:
-        self._checker.draw(self._shown, state := self._recent[commit.position])
-        self._shown = state
+def _runs(batch: Sequence[Commit], stops: set[int]) -> list[Sequence[Commit]]:
+    """Split a batch after each stop, before each head move, and where one may go back to.
 
-    async def find_items(self, commit: Commit) -> None:
-        before, after = self._recent[commit.position - 1], self._recent[commit.position]
-        for entry in commit.entries:
-            if naming_fields(type(entry.event)):
-                for path, id in named_by(entry.event):
-                    self._checker.require_known(path, id, before, after)
+    Each run is folded at once, and a head move inside it would leave the undone play unchecked.
+    """
+    stops = stops | {commit.position - 1 for commit in batch[-_LIKELY_UNDONE:]}
+    for commit in batch:
+        if moved := _head_move_in(commit):
+            stops |= {commit.position - 1, moved.after}
+    start = batch[0].position - 1
+    ends = sorted(stop - start for stop in stops if 0 < stop - start < len(batch))
+    return [batch[after:upto] for after, upto in pairwise((0, *ends, len(batch)))]
 
-    def forget_before(self, position: int) -> None:
-        self._recent = {at: state for at, state in self._recent.items() if at >= position}
+
+def _head_move_in(commit: Commit) -> HeadMoved | None:
+    event = commit.entries[-1].event
+    return event if type(event) is HeadMoved else None

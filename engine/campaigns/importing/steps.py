@@ -81,7 +81,7 @@ def _checked(each: Verified, invariants: Invariants) -> Commit:
             "Ask a GM for theirs."
         )
     try:
-        commit = decoded(each.line, each.header, bodies)
+        commit = decoded(each.line, each.header, bodies, size=each.size)
         invariants.check(commit, bodies, well_formed=each.is_well_formed)
     except Exception:
         with blaming(position):  # It is too slow to enter for every commit.

@@ -9,8 +9,9 @@ import pytest
 
 from api.logs import JsonFormatter
 from engine.audit.verify import verify
+from engine.campaigns.importing import replay_check
 from engine.log.exports import export_lines
-from tests.engine.rulesets.softwired.crew import objective
+from tests.engine.rulesets.softwired.crew import KIT, objective
 from tests.support.forgery import Forgery
 from tests.support.sql import run_sql
 from tests.support.table import Table
@@ -85,10 +86,20 @@ def logged_error(caplog):
     return json.loads(JsonFormatter().format(record))["error"]
 
 
+@pytest.fixture(params=["early in a log", "late in a log"])
+def anywhere(request, monkeypatch):
+    """Early commits are folded one by one, and later ones in runs."""
+    if request.param == "late in a log":
+        monkeypatch.setattr(replay_check, "FULLY_CHECKED", 0)
+        monkeypatch.setattr(replay_check, "_LIKELY_UNDONE", 1)
+
+
+@pytest.mark.usefixtures("anywhere")
 def test_a_log_that_was_only_hashed_again_is_imported(host, export):
     assert send(host, Forgery(export)).status_code == 201
 
 
+@pytest.mark.usefixtures("anywhere")
 @pytest.mark.parametrize("nonsense", NONSENSE)
 def test_nonsense_is_refused_by_its_commit_and_nothing_is_imported(host, export, nonsense):
     log, before = Forgery(export), run_sql(host.database, ROWS)
@@ -107,6 +118,7 @@ def test_brackets_in_text_are_not_taken_for_nesting(host, table):
     assert send(host, Forgery(table.export())).status_code == 201
 
 
+@pytest.mark.usefixtures("anywhere")
 def test_of_several_faults_in_play_the_earliest_is_blamed(host, export):
     log = Forgery(export)
     log.data("softwired.tested").update(character="zed")  # It folds, and names nobody.
@@ -116,6 +128,21 @@ def test_of_several_faults_in_play_the_earliest_is_blamed(host, export):
     assert send(host, log).json()["positions"] == [earliest]
 
 
+@pytest.mark.usefixtures("anywhere")
+def test_undone_play_must_fold_too_though_it_names_nothing_new(host, crew):
+    created = crew.do("gm", "softwired/create-character", **KIT | {"id": "zed"})["position"]
+    crew.set("zed", cool=5)
+    crew.do("gm", "undo", position=created, and_later=True, reason="Never was")
+    crew.set("kit", cool=5)
+    missed = crew.test(3, 4, difficulty=8, dangerous=True)["position"]
+    crew.do("gm", "undo", position=missed, reason="A slip")
+    crew.do("gm", "end-scene")
+    log = Forgery(crew.export())
+    log.data("softwired.cool_changed", -1).update(character="zed")
+    assert send(host, log).json()["positions"] == [log.touched]
+
+
+@pytest.mark.usefixtures("anywhere")
 def test_an_event_that_folds_and_has_no_summary_is_refused_by_its_commit(host, crew):
     crew.set_out(objective("door"), objective("files", secret=True))
     crew.do("gm", "softwired/reveal-objective", mission="heist", objective="files")
@@ -125,6 +152,7 @@ def test_an_event_that_folds_and_has_no_summary_is_refused_by_its_commit(host, c
     assert send(host, log).json()["positions"] == [log.touched]
 
 
+@pytest.mark.usefixtures("anywhere")
 def test_public_play_that_needs_a_hidden_event_is_refused(host, export):
     log = Forgery(export)
     for event in log.commit("softwired.character_created")["events"]:

@@ -2,14 +2,19 @@
 
 import asyncio
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
+from msgspec import DecodeError
 
 from benchmarks.long_play import SHEET
 from engine.campaigns.cache import Campaigns
+from engine.campaigns.importing import replay_check
 from engine.events import GM_VIEW, OUTSIDER
+from engine.history.commits import PAGE
+from engine.history.compression import compressed, decompressed
 from engine.history.sizes import encoded
+from engine.history.snapshots import StoredSnapshots
 from engine.history.states import States
 from engine.registry.rulesets import BEGINNING
 from engine.store import Store, open_database
@@ -68,6 +73,13 @@ def test_derived_rows_are_never_trusted_above_the_log(played, harm):
         assert answers(table.through(restarted)) == expected
 
 
+def test_a_row_with_any_one_bit_changed_is_unreadable_or_unharmed():
+    row = compressed(data := encoded(BEGINNING))
+    for bit in range(8 * len(row)):
+        with suppress(DecodeError):
+            assert decompressed((int.from_bytes(row) ^ 1 << bit).to_bytes(len(row))) == data
+
+
 async def folded_alone(history, position, viewer):
     """With no snapshot, and nothing shared with another viewer."""
     states, state = States(history.commits), BEGINNING
@@ -94,6 +106,28 @@ def test_each_seats_state_is_its_own_fold_whether_or_not_it_is_shared(tmp_path):
         await campaigns.store.close()
 
     asyncio.run(compare())
+
+
+@pytest.mark.parametrize("undone", [2, 30], ids=["short undo", "long undo"])
+def test_an_import_stores_the_snapshots_that_each_viewers_own_fold_gives(host, undone, monkeypatch):
+    monkeypatch.setattr(replay_check, "FULLY_CHECKED", 0)
+    table = Evening(host, ("netrunning",), seed=3).play(80).table
+    while table.do("gm", "end-scene")["position"] < PAGE + 1:
+        pass
+    table.do("gm", "undo", position=PAGE + 1 - undone, and_later=True, reason="A slip")
+    while table.do("gm", "end-scene")["position"] < 2 * PAGE:
+        pass
+    copy = Table.founded(host, host.request("POST", "/v1/imports", content=table.export()))
+
+    async def compare():
+        campaign = await host.campaigns.current(copy.id)
+        stored = StoredSnapshots(campaign.history.commits)
+        for viewer in (OUTSIDER, *campaign.state.insiders):
+            snapshot = await stored.latest(viewer, after=PAGE, upto=2 * PAGE)
+            alone = await folded_alone(campaign.history, 2 * PAGE, viewer)
+            assert encoded(snapshot) == encoded(alone)
+
+    host.run(compare())
 
 
 def test_a_seat_that_has_never_read_starts_from_a_snapshot(tmp_path):
