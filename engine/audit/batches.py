@@ -24,9 +24,10 @@ _SIZE_BYTES = 4
 
 
 class Verified(Struct, frozen=True, gc=False, array_like=True):
-    """If it is well formed and not erased, its line has no text and its header no digests.
+    """A commit that passed verification.
 
-    Nothing would read those again, and they are slow to pipe.
+    If it is well formed and not erased, its line has no text and its header no digests. Nothing
+    would read those again, and they are slow to pipe.
     """
 
     encoded: bytes

@@ -73,7 +73,7 @@ class Commit(Struct, frozen=True):
     """A little under the bytes of its row."""
 
     def __post_init__(self) -> None:
-        """The last three fields are derived, and are read too often to be properties."""
+        """`position`, `hash` and `size` are read too often to be properties."""
         force_setattr(self, "position", self.header.position)
         force_setattr(self, "hash", self.line.hash)
         force_setattr(self, "size", self.size or size_of(self.line))

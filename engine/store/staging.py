@@ -26,8 +26,10 @@ async def staged_for(target: Store) -> AsyncIterator[Store]:
         try:
             yield staged
             await staged.flush()
-            for table in ("log", "derived"):
-                async with read_ahead(scratch.batches(table)) as batches:
-                    await target.load(table, batches)
+            async with read_ahead(scratch.batches("log")) as batches:
+                await target.load(batches)
+            async with read_ahead(scratch.batches("derived")) as batches:
+                async for rows in batches:
+                    await target.overwrite(rows)
         finally:
             await staged.close()

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import AsyncIterable, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 from time import perf_counter
 from typing import TypeVar
@@ -21,13 +21,17 @@ logger = logging.getLogger(__name__)
 Observer = Callable[[Sequence[Exception | None], float], None]
 """A callback that learns how each append of a group ended, and how many seconds the group took."""
 
+_READERS, _LOADERS = 4, 2
+"""All loads share two of the readers' threads, so they need no more connections and reads go on."""
+
 
 class Store:
     def __init__(self, database: Database, observe: Observer = lambda *_: None) -> None:
         self.database, self._observe = database, observe
         self.channel = database.channel()
         self._read_breaker, self._write_breaker = CircuitBreaker(), CircuitBreaker()
-        self._readers = ThreadPoolExecutor(4, "nightledger-reader")
+        self._readers = ThreadPoolExecutor(_READERS, "nightledger-reader")
+        self._loaders = asyncio.Semaphore(_LOADERS)
         self._writer = ThreadPoolExecutor(1, "nightledger-writer")
         self._packer = ThreadPoolExecutor(1, "nightledger-packer")
         self._waiting: list[tuple[Sequence[Row], asyncio.Future[None]]] = []
@@ -44,23 +48,22 @@ class Store:
             self._writing = asyncio.create_task(self._write_waiting())
         await done
 
-    async def load(self, table: TableName, batches: AsyncIterable[Sequence[Row]]) -> None:
-        """Write many rows that nothing reads yet. If this raises, any of them may be there.
+    async def load(self, batches: AsyncIterable[Sequence[Row]]) -> None:
+        """Append many rows that nothing reads yet. If this raises, any of them may be there.
 
-        Where the database allows it, two readers' threads are borrowed. One batch is then sent
-        while another is synced, appends wait for neither, and no more connections are needed.
+        Where the database allows it, one batch is sent while another is synced.
         """
         in_parallel = self.database.writes_in_parallel
-        threads, most = (self._readers, 2) if in_parallel else (self._writer, 1)
-        writing: deque[asyncio.Future[None]] = deque()
+        append, most = (self._append_aside, _LOADERS) if in_parallel else (self.append, 1)
+        appending: deque[asyncio.Task[None]] = deque()
         try:
             async for rows in batches:
-                if len(writing) == most:
-                    await writing.popleft()
-                writing.append(call_in(threads, self._insert, table, rows))
-            await asyncio.gather(*writing)
+                if len(appending) == most:
+                    await appending.popleft()
+                appending.append(asyncio.create_task(append(rows)))
+            await asyncio.gather(*appending)
         finally:
-            for each in writing:
+            for each in appending:
                 each.cancel()
 
     async def read(
@@ -127,9 +130,7 @@ class Store:
     async def _write_waiting(self) -> None:
         while self._waiting:
             group, self._waiting = self._waiting, []
-            started = perf_counter()
-            errors = await self._write_in_place([rows for rows, _ in group])
-            self._observe(errors, perf_counter() - started)
+            errors = await self._write_in_place([rows for rows, _ in group], self._writer)
             for (_, done), error in zip(group, errors, strict=True):
                 if done.cancelled():
                     continue
@@ -140,14 +141,24 @@ class Store:
             await asyncio.sleep(0)  # Commands that are about to be decided join the next group.
         self._writing = None
 
-    async def _write_in_place(self, appends: list[Sequence[Row]]) -> Sequence[Exception | None]:
+    async def _append_aside(self, rows: Sequence[Row]) -> None:
+        async with self._loaders:
+            [error] = await self._write_in_place([rows], self._readers)
+        if error:
+            raise error
+
+    async def _write_in_place(
+        self, appends: list[Sequence[Row]], threads: Executor
+    ) -> Sequence[Exception | None]:
         """The checks are made here, since in the thread each would queue for the GIL."""
+        started = perf_counter()
         try:
             self.database.require_in_place()
-            errors = await call_in(self._writer, self._write, appends)
+            errors = await call_in(threads, self._write, appends)
             self.database.require_in_place()
         except Refusal as refusal:
-            return [refusal] * len(appends)
+            errors = [refusal] * len(appends)
+        self._observe(errors, perf_counter() - started)
         return errors
 
     def _write(self, appends: list[Sequence[Row]]) -> list[Exception | None]:

@@ -1,11 +1,13 @@
 """What a campaign takes in the database and in memory, beside its log."""
 
+from collections import Counter
 from random import Random
 
 import pytest
 
 from engine.auth.vault import PREFIX
 from engine.campaigns import cache
+from engine.campaigns.importing import replay_check
 from engine.history import commits, snapshots, states
 from engine.history.derived import FOLD_VERSION
 from tests.support.excess import LONG_NOTE, large_sheet
@@ -54,6 +56,26 @@ def test_an_import_is_appended_in_batches_that_are_bounded_by_bytes(tmp_path, mo
         assert len(copy.items("gm", "notes")) == 30
         assert sum(map(size, appended)) > len(export)
         assert max(size(batch[:-1]) for batch in appended) < commits.BATCH_BYTES < len(export) / 2
+
+
+def test_an_import_folds_little_twice_for_undos_into_the_page_before(host, table, monkeypatch):
+    seats = [f"s{n}" for n in range(16)]
+    for seat in seats:
+        table.add_seat(seat)
+        table.do("gm", "attach", subject="campaign", key=seat, value=1, to=[seat])
+    while (last := table.do("gm", "end-scene")["position"]) < 3 * commits.PAGE + 5:
+        if last % commits.PAGE == 2:
+            table.do("gm", "undo", position=last - 15, and_later=True, reason="A slip")
+    export, folded, advance = table.export(), Counter(), states.States.advance
+
+    def counting(self, state, some, viewer, **more):
+        folded[viewer] += len(some)
+        return advance(self, state, some, viewer, **more)
+
+    monkeypatch.setattr(states.States, "advance", counting)
+    monkeypatch.setattr(replay_check, "FULLY_CHECKED", 0)
+    assert host.request("POST", "/v1/imports", content=export).status_code == 201
+    assert all(last - commits.PAGE <= folded[seat] < 2 * last for seat in seats), folded
 
 
 def test_the_vault_grows_in_step_with_its_holders_and_reads_back_whole(location):

@@ -9,7 +9,7 @@ from engine.events import GM_VIEW, OUTSIDER, Viewer
 from engine.fields import OF_THE_LOG, named_by, naming_fields
 from engine.history import History
 from engine.history.commit import Commit
-from engine.history.commits import PAGE
+from engine.history.commits import PAGE, Commits
 from engine.history.pauses import Pauses
 from engine.history.searchable import text_of
 from engine.history.states import States
@@ -19,9 +19,6 @@ from engine.table.record import HeadMoved
 
 FULLY_CHECKED = 2_000
 """Drawing views is slow, so beyond this many commits it is done once a page."""
-
-_LIKELY_UNDONE = 10
-"""An undo seldom goes back further. One that goes further into an earlier batch reads the store."""
 
 
 class ViewChecker(Protocol):
@@ -45,7 +42,7 @@ async def check_replay(
 
     Their search filters are built on the way, which shows that every event has a summary.
     """
-    replay = _Replay(States(history.commits), last, checker, pauses := Pauses())
+    replay = _Replay(history.commits, last, checker, pauses := Pauses())
     async for batch in batches or history.commits.pages(0, last):
         with blaming(batch[0].position):
             await replay.add_seats(insiders)
@@ -60,7 +57,7 @@ async def check_replay(
                 with blaming(commit.position):
                     await replay.play([commit])
                     _describe([commit])
-            with blaming(batch[0].position):
+            with blaming(batch[0].position):  # None fails alone.
                 raise
 
 
@@ -75,12 +72,13 @@ class _Fold(NamedTuple):
     drawn: State
     """The last state whose views were drawn."""
     kept: Mapping[int, State]
-    """The states at which the last batch stopped, by position."""
+    """The states at which it stopped in this page and the one before, by position."""
 
 
 class _Replay:
-    def __init__(self, states: States, last: int, checker: ViewChecker, pauses: Pauses) -> None:
-        self._states, self._last, self._checker, self._pauses = states, last, checker, pauses
+    def __init__(self, commits: Commits, last: int, checker: ViewChecker, pauses: Pauses) -> None:
+        self._commits, self._states = commits, States(commits)
+        self._last, self._checker, self._pauses = last, checker, pauses
         self._folds = dict.fromkeys((GM_VIEW, OUTSIDER), _Fold(BEGINNING, BEGINNING, {}))
 
     async def add_seats(self, seats: Iterable[str]) -> None:
@@ -95,7 +93,7 @@ class _Replay:
         """If a check fails, no fold moves on, and the batch can be played again in parts."""
         shown = [commit.position for commit in batch if self._is_shown(commit.position)]
         named = _first_named(batch)
-        runs = _runs(batch, {*shown, *named.values(), *(each - 1 for each in named.values())})
+        runs = _runs(batch, (*shown, *named.values(), *(each - 1 for each in named.values())))
         folds = {viewer: await self._fold(viewer, runs, shown) for viewer in self._folds}
         states = folds[GM_VIEW].kept
         for (path, id), position in named.items():
@@ -109,11 +107,12 @@ class _Replay:
     async def _fold(
         self, viewer: Viewer, runs: Iterable[Sequence[Commit]], shown: Iterable[int]
     ) -> _Fold:
-        state, drawn, kept_before = self._folds[viewer]
-        kept, back = {state.position: state}, None
+        state, drawn, kept = self._folds[viewer]
+        oldest = state.position - state.position % PAGE - PAGE
+        kept = {at: each for at, each in kept.items() if at >= oldest} | {state.position: state}
         for run in runs:
-            if moved := _head_move_in(run[0]):  # Spare the fold a trip to the store.
-                back = kept.get(moved.after) or kept_before.get(moved.after)
+            moved = _head_move_in(run[0])
+            back = await self._from_kept(moved.after, viewer, kept) if moved else None
             state = await self._states.advance(state, run, viewer, earlier=back)
             kept[state.position] = state
             await self._pauses.take()
@@ -122,6 +121,17 @@ class _Replay:
             drawn = kept[position]
             await self._pauses.take()
         return _Fold(state, drawn, kept)
+
+    async def _from_kept(
+        self, position: int, viewer: Viewer, kept: Mapping[int, State]
+    ) -> State | None:
+        """A recent state, for an undo. A seat's nearest snapshot can be much further back."""
+        if (nearest := max((at for at in kept if at <= position), default=None)) is None:
+            return None
+        state = kept[nearest]
+        async for commits in self._commits.pages(nearest, position):
+            state = await self._states.advance(state, commits, viewer)
+        return state
 
     def _is_shown(self, position: int) -> bool:
         return position <= FULLY_CHECKED or (self._last - position) % PAGE == 0
@@ -139,15 +149,15 @@ def _first_named(batch: Sequence[Commit]) -> dict[tuple[str, str], int]:
     }
 
 
-def _runs(batch: Sequence[Commit], stops: set[int]) -> list[Sequence[Commit]]:
-    """Split a batch after each stop, before each head move, and where one may go back to.
+def _runs(batch: Sequence[Commit], stops: Iterable[int]) -> list[Sequence[Commit]]:
+    """Split a batch after each stop, around each head move, and where the head moves to.
 
     Each run is folded at once, and a head move inside it would leave the undone play unchecked.
     """
-    stops = stops | {commit.position - 1 for commit in batch[-_LIKELY_UNDONE:]}
+    stops = set(stops)
     for commit in batch:
         if moved := _head_move_in(commit):
-            stops |= {commit.position - 1, moved.after}
+            stops |= {commit.position - 1, commit.position, moved.after}
     start = batch[0].position - 1
     ends = sorted(stop - start for stop in stops if 0 < stop - start < len(batch))
     return [batch[after:upto] for after, upto in pairwise((0, *ends, len(batch)))]

@@ -91,7 +91,6 @@ def anywhere(request, monkeypatch):
     """Early commits are folded one by one, and later ones in runs."""
     if request.param == "late in a log":
         monkeypatch.setattr(replay_check, "FULLY_CHECKED", 0)
-        monkeypatch.setattr(replay_check, "_LIKELY_UNDONE", 1)
 
 
 @pytest.mark.usefixtures("anywhere")

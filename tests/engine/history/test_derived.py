@@ -108,13 +108,12 @@ def test_each_seats_state_is_its_own_fold_whether_or_not_it_is_shared(tmp_path):
     asyncio.run(compare())
 
 
-@pytest.mark.parametrize("undone", [2, 30], ids=["short undo", "long undo"])
-def test_an_import_stores_the_snapshots_that_each_viewers_own_fold_gives(host, undone, monkeypatch):
+def test_an_import_stores_the_snapshots_that_each_viewers_own_fold_gives(host, monkeypatch):
     monkeypatch.setattr(replay_check, "FULLY_CHECKED", 0)
     table = Evening(host, ("netrunning",), seed=3).play(80).table
     while table.do("gm", "end-scene")["position"] < PAGE + 1:
         pass
-    table.do("gm", "undo", position=PAGE + 1 - undone, and_later=True, reason="A slip")
+    table.do("gm", "undo", position=PAGE - 30, and_later=True, reason="A slip")
     while table.do("gm", "end-scene")["position"] < 2 * PAGE:
         pass
     copy = Table.founded(host, host.request("POST", "/v1/imports", content=table.export()))

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import closing
 from itertools import product
 
+import psycopg
 import pytest
 
 from engine.store import Conflict, Row, Store, open_database
@@ -13,6 +14,11 @@ from engine.store.staging import staged_for
 
 def rows(stream, positions, size=1):
     return [Row(stream, n, f"topic {n}", bytes([n % 256]) * size) for n in positions]
+
+
+async def batches(stream):
+    for position in range(1, 6):
+        yield rows(stream, [position])
 
 
 APPENDS = [
@@ -72,16 +78,31 @@ def test_all_rows_reach_the_target_and_none_if_the_block_raises(location):
 
 
 @pytest.mark.parametrize("taken", [1, 2, 4, 5])
-def test_a_load_fails_whichever_of_its_batches_does(location, taken):
-    async def batches():
-        for position in range(1, 6):
-            yield rows("log/a", [position])
+def test_a_load_fails_whichever_of_its_batches_does_and_that_is_counted(location, taken):
+    outcomes = []
 
     async def load():
-        store = Store(open_database(location))
+        store = Store(open_database(location), lambda errors, _: outcomes.extend(errors))
         await store.append(rows("log/a", [taken]))
         with pytest.raises(Conflict):
-            await store.load("log", batches())
+            await store.load(batches("log/a"))
         await store.close()
 
     asyncio.run(load())
+    assert [type(each) for each in outcomes if each] == [Conflict]
+
+
+def test_reads_go_on_while_several_loads_wait_for_a_lock(postgres):
+    async def read_beside_loads(locker):
+        store = Store(open_database(postgres))
+        locker.execute("LOCK nightledger_log IN SHARE MODE")
+        loads = asyncio.gather(*(store.load(batches(f"log/{n}")) for n in range(4)))
+        await asyncio.sleep(0.1)
+        assert await store.last_positions(["log/0"]) == {"log/0": 0}
+        locker.rollback()
+        await loads
+        assert await store.last_positions(["log/3"]) == {"log/3": 5}
+        await store.close()
+
+    with psycopg.connect(postgres) as locker:
+        asyncio.run(read_beside_loads(locker))
