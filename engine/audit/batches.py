@@ -6,7 +6,7 @@ output. It loads no ruleset and no store, and so starts quickly.
 
 import gc
 import sys
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from itertools import chain
 from typing import IO, NamedTuple
 
@@ -23,6 +23,11 @@ _SIZE_BYTES = 4
 """Each batch is piped as a frame: its size, and then that much MessagePack."""
 
 
+class _PipedBody(Body, frozen=True, gc=False, array_like=True):
+    data: bytes  # type: ignore[assignment]
+    """MessagePack cannot hold raw JSON, and decoders take bytes as readily."""
+
+
 class Verified(Struct, frozen=True, gc=False, array_like=True):
     """A commit that passed verification.
 
@@ -35,7 +40,7 @@ class Verified(Struct, frozen=True, gc=False, array_like=True):
     size: int
     line: Line
     header: Header
-    bodies: Sequence[Body | None]
+    bodies: list[_PipedBody | None]
     is_well_formed: bool
     """Whether it is sure to pass the checks of `audit.form`."""
 
@@ -47,16 +52,7 @@ class Limits(NamedTuple):
     most_bytes: int
 
 
-class _PipedBody(Body, frozen=True, gc=False, array_like=True):
-    data: bytes  # type: ignore[assignment]
-    """MessagePack cannot hold raw JSON, and decoders take bytes as readily."""
-
-
-class _Piped(Verified, frozen=True):
-    bodies: Sequence[_PipedBody | None]
-
-
-_decode = msgpack.Decoder(list[_Piped]).decode
+_decode = msgpack.Decoder(list[Verified]).decode
 
 
 def verified_batches(
@@ -84,7 +80,8 @@ def _verified(
     encoded, size = json.encode(line), size_of(line)
     if (is_well_formed := looks_well_formed(line, header, bodies, dice)) and not line.erased:
         line, header = Line("", line.hash, ()), replace(header, events=())
-    return Verified(encoded, size, line, header, bodies, is_well_formed)
+    piped = [_PipedBody(b.type, b.lane, b.audience, bytes(b.data)) if b else None for b in bodies]
+    return Verified(encoded, size, line, header, piped, is_well_formed)
 
 
 def frames_in(pipe: IO[bytes]) -> Generator[bytes, None, None]:
@@ -98,17 +95,13 @@ def frames_in(pipe: IO[bytes]) -> Generator[bytes, None, None]:
 
 def decode_batch(frame: bytes) -> list[Verified]:
     """An empty batch comes last, and only if the whole export is sound."""
-    return [*_decode(frame)]
+    return _decode(frame)
 
 
 def _write_batch(batch: Iterable[Verified], pipe: IO[bytes]) -> None:
-    data = msgpack.encode([replace(each, bodies=list(map(_piped, each.bodies))) for each in batch])
+    data = msgpack.encode(list(batch))
     pipe.write(len(data).to_bytes(_SIZE_BYTES) + data)
     pipe.flush()
-
-
-def _piped(body: Body | None) -> _PipedBody | None:
-    return _PipedBody(body.type, body.lane, body.audience, bytes(body.data)) if body else None
 
 
 def _main(limits: Limits) -> None:

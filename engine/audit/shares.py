@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from msgspec import Struct, json
 
@@ -17,7 +16,7 @@ _SHARE = re.compile("[0-9a-f]{64}")
 _decode = json.Decoder(Witnessed).decode
 
 
-class Draw(NamedTuple):
+class Draw(Struct, frozen=True, gc=False):
     """A commit's server dice, as far as the reader sees them."""
 
     drawn: Drawn
@@ -79,10 +78,10 @@ class TrustCount:
         """By the stem that all the tellings of a roll share."""
 
     def add(self, header: Header, draw: Draw) -> None:
-        drawn, witnessed, rolls, _ = draw
-        trust = trust_of(drawn, witnessed, header.by or header.seat)
+        witnessed = draw.witnessed
+        trust = trust_of(draw.drawn, witnessed, header.by or header.seat)
         own = _Backing(trust, tuple(witnessed.seats) if witnessed else ())
-        for roll in rolls:
+        for roll in draw.rolls:
             earlier = self._earlier.get(stem := stem_of(roll.id))
             if roll.reuses and not earlier:
                 continue  # Its first dice were typed in, or are hidden.

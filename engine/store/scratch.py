@@ -13,6 +13,7 @@ from msgspec import msgpack
 
 from engine.store.database import Row, TableName, translated_errors
 from engine.store.sqlite import SQLite
+from engine.store.sqlite_schema import migrate
 
 _MOST_ROWS, _MOST_BYTES = 240, 512 * 2**10
 """A batch ends with the row that reaches either, so that other campaigns' writes go in between."""
@@ -21,8 +22,6 @@ _decode_pack = msgpack.Decoder(list[Row]).decode
 
 
 class Scratch(SQLite):
-    _page_size = 32_768  # Each page costs system calls.
-
     def insert(self, table: TableName, rows: Sequence[Row]) -> None:
         super().insert(table, list(_packed(rows)) if table == "log" else rows)
 
@@ -51,9 +50,14 @@ class Scratch(SQLite):
             rows = map(Row._make, cursor.sqlite_cursor)
             yield from _batched(_unpacked(rows) if table == "log" else rows)
 
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        connection.execute("PRAGMA page_size = 32768")  # Each page costs system calls.
+        migrate(connection)
+
     def _connect(self) -> sqlite3.Connection:
         connection = super()._connect()
         connection.execute("PRAGMA synchronous = OFF")
+        connection.execute("PRAGMA journal_mode = MEMORY")  # A WAL would write each row twice.
         return connection
 
 

@@ -110,9 +110,6 @@ class _Recorder(SQLiteAggregateRecorder):
 
 
 class SQLite(Database):
-    _page_size = 8_192
-    """The default of 4,096 holds only one commit of 2 kB, and leaves the rest of it empty."""
-
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self._inodes: dict[str, int | None] = {}
@@ -133,9 +130,7 @@ class SQLite(Database):
             if not self.path.exists():
                 self.path.touch(mode=0o600)  # It holds the dice secrets.
             with closing(self._connect()) as connection:
-                connection.execute(f"PRAGMA page_size = {self._page_size}")  # Of a new file.
-                migrate(connection)
-                _enter_wal_mode(connection)
+                self._prepare(connection)
         except (OSError, sqlite3.Error) as error:
             message = f"{self.path} cannot be opened as a SQLite database: {error}."
             raise CannotOpen(message) from error
@@ -203,6 +198,12 @@ class SQLite(Database):
     def close(self) -> None:
         self._datastore.close()
         self._inodes = {}
+
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        # Only a new file takes it. The default of 4 KiB holds just one commit of the usual 2 kB.
+        connection.execute("PRAGMA page_size = 8192")
+        migrate(connection)
+        _enter_wal_mode(connection)
 
     def _connect(self) -> sqlite3.Connection:
         return connect_to_read(self.path) if self.read_only else connect(self.path)
